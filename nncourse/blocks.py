@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cache
+from math import ceil
+from typing import TypeVar
 
 import joblib
 from threadpoolctl import ThreadpoolController
 
 BLOCK_SIZE = 2**18  # numbers in one working array: 2 MB, which stays in the processor's cache
+T = TypeVar("T")
 
 
 def row_blocks(n_rows: int, row_size: int, block_size: int = BLOCK_SIZE) -> list[slice]:
@@ -16,15 +20,21 @@ def row_blocks(n_rows: int, row_size: int, block_size: int = BLOCK_SIZE) -> list
     return [slice(start, start + step) for start in range(0, n_rows, step)]
 
 
-def run_in_threads(work: Callable[[slice], None], blocks: list[slice]) -> None:
-    """Call work on each block, on as many threads as NumPy itself is allowed."""
-    threads = thread_count() if len(blocks) > 1 else 1
+def map_in_threads(work: Callable[[slice], T], n_rows: int, batch: int) -> list[T]:
+    """work(block) for blocks of at most `batch` rows, on as many threads as NumPy is allowed."""
+    n_blocks = ceil(n_rows / max(batch, 1))
+    threads = min(thread_count(), n_blocks) if n_blocks > 1 else 1
+    n_blocks += -n_blocks % threads  # an equal share for each thread
+    blocks = row_blocks(n_rows, 1, ceil(n_rows / max(n_blocks, 1)))
     if threads == 1:
-        for block in blocks:
-            work(block)
-        return
-    with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as pool:
-        list(pool.map(work, blocks))
+        return [work(block) for block in blocks]
+    with one_thread(), ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, blocks))
+
+
+def one_thread() -> AbstractContextManager:
+    """Keep matrix products on one thread. Idle BLAS threads spin, and would slow down ours."""
+    return _libraries().limit(limits=1, user_api="blas")
 
 
 def thread_count() -> int:

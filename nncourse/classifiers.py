@@ -27,8 +27,14 @@ class NeighborVote(Classifier):
 
     def kneighbors(self, X: ArrayLike | None = None) -> tuple[Floats, Integers]:
         """Distances and row numbers of the k voters, for X or, without X, by leave-one-out."""
-        queries = None if X is None else estimator_samples(self, X, fitting=False)
+        queries = self._queries(X)
         return self.index_.query(queries, self.k)
+
+    def _queries(self, X: ArrayLike | None) -> Floats | None:
+        return None if X is None else estimator_samples(self, X, fitting=False)
+
+    def _voters(self, X: ArrayLike) -> tuple[Floats, Integers]:
+        return self.kneighbors(X)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The label with the most votes. A tie goes to the tied class with the nearest neighbor."""
@@ -63,7 +69,7 @@ class NeighborVote(Classifier):
 
     def _poll(self, X: ArrayLike, decide: Callable[[Floats, Integers], np.ndarray]) -> np.ndarray:
         """decide(votes, the neighbors' classes) for all queries, a block at a time."""
-        distances, neighbors = self.kneighbors(X)
+        distances, neighbors = self._voters(X)
         decisions = [
             decide(self._votes(distances[block], neighbors[block]), self.codes_[neighbors[block]])
             for block in row_blocks(len(neighbors), self.k + len(self.classes_))
@@ -138,6 +144,13 @@ class KNNClassifier(NeighborVote):
         )
         return self
 
+    def _voters(self, X: ArrayLike) -> tuple[Floats, Integers]:
+        if self.weights != "uniform":
+            return self.kneighbors(X)
+        queries = self._queries(X)
+        neighbors = self.index_.neighbors(queries, self.k)
+        return np.broadcast_to(1.0, neighbors.shape), neighbors  # they count as equally far
+
     def _votes(self, distances: Floats, neighbors: Integers) -> Floats:
         weights = voting.WEIGHTS[self.weights](distances)
         return voting.tally(self.codes_[neighbors], weights, len(self.classes_))
@@ -154,7 +167,7 @@ def leave_one_out_errors(
     index = NeighborIndex(X, metric, **metric_options)
     classes, codes = encode_labels(y, index.n_samples)
     max_k = as_neighbor_count(max_k, index.n_samples, leave_one_out=True, name="max_k")
-    neighbors = index.query(None, max_k)[1]
+    neighbors = index.neighbors(None, max_k)
     ks, mistakes = range(1, max_k + 1), np.zeros(max_k)
     for block in row_blocks(len(codes), max_k + len(classes)):
         decisions = voting.winners_for_each_k(codes[neighbors[block]], len(classes), ks)

@@ -20,7 +20,7 @@ from nncourse.search.metrics import Cosine
 from nncourse.search.norms import norm
 from nncourse.validation import Floats, Integers
 
-SMALL_TABLE = 2**15  # Hart cuts a run of rows in two if it needs more coordinate differences
+SMALL_TABLE = 2**16  # Hart cuts a run of rows in two if it needs more coordinate differences
 HEIRS = 16  # prototypes that Gates lists for each sample, to take over if its own is removed
 
 
@@ -49,11 +49,12 @@ def hart_passes(samples: Samples, random_state: Seed = None) -> Iterator[Integer
     waiting, cells = np.arange(len(samples)), Cells(samples)
     if random_state is not None:
         waiting = np.random.default_rng(random_state).permutation(waiting)
-    added = waiting[:1]
+    added, in_store = waiting[:1], np.zeros(len(samples), bool)
     with progress_bar("Hart's condensing", unit="prototypes") as bar:
         while added.size:
             yield added
-            waiting = waiting[~np.isin(waiting, added)]
+            in_store[added] = True
+            waiting = waiting[~in_store[waiting]]
             cells.offer(waiting, added)
             added = _visit(waiting, cells, bar)
 
@@ -76,17 +77,19 @@ def _visit(rows: Integers, cells: Cells, bar: tqdm) -> Integers:
 
 def _one_at_a_time(rows: Integers, wrong: np.ndarray, cells: Cells) -> Integers:
     """Hart's loop itself, on a copy of these rows' cells."""
-    codes, reach, owners = cells.samples.codes[rows], cells.distance[rows], cells.owner[rows]
+    reach = cells.distance[rows]
+    numbers, codes, owners = (a.data for a in (rows, cells.samples.codes[rows], cells.owner[rows]))
     measured: dict[int, Floats] = {}  # the distances from a wrong row to all the rows
     added = []
     while wrong[place := int(wrong.argmax())]:
         if place not in measured:
             places = [other for other in wrong.nonzero()[0].tolist() if other not in measured]
             measured.update(zip(places, cells.samples.table(rows[places], rows)))
-        row, distances, wrong[place] = rows[place], measured.pop(place), False
+        row, distances = numbers[place], measured.pop(place)
         added.append(row)
+        wrong[place], reach[: place + 1] = False, -1  # this pass is done with these rows
         for other in (distances <= reach).nonzero()[0].tolist():
-            if other > place and (distances[other], row) < (reach[other], owners[other]):
+            if distances[other] < reach[other] or row < owners[other]:
                 reach[other], owners[other] = distances[other], row
                 wrong[other] = codes[other] != codes[place]
     return np.array(added, np.intp)
@@ -210,6 +213,8 @@ def _report_conflicts(samples: Samples) -> None:
     """Warn of rows at distance zero with different labels: no subset gets them all right."""
     is_cosine = isinstance(samples.metric, Cosine)
     groups = group_identical(samples.metric.embed(samples.X) if is_cosine else samples.X)
+    if groups[-1] == len(groups) - 1:
+        return  # every row is a group of its own
     twin = np.unique(groups, return_index=True)[1][groups]
     conflicts = np.flatnonzero(samples.codes != samples.codes[twin])
     if conflicts.size:

@@ -55,8 +55,8 @@ def holdout_edit(
     if metric == "cosine":
         Samples(X, codes, metric)  # refuses a zero vector by its row in X, not in one of the parts
     index, agrees = NeighborIndex(X[reference], metric, **metric_options), np.zeros(len(X), bool)
-    for block in blocks_with_progress("hold-out editing", len(test), X.shape[1] + k + len(classes)):
-        voters = reference[index.query(X[test[block]], k)[1]]
+    for block in blocks_with_progress("hold-out editing", len(test), k + len(classes)):
+        voters = reference[index.neighbors(X[test[block]], k)]
         agrees[test[block]] = _vote(codes[voters], len(classes)) == codes[test[block]]
     return _checked(np.flatnonzero(agrees), classes, codes)
 
@@ -89,9 +89,9 @@ def wilson_edit(
     classes, codes = encode_labels(y, len(X))
     k = as_neighbor_count(k, len(X), leave_one_out=True)
     index, agrees = NeighborIndex(X, metric, **metric_options), np.zeros(len(X), bool)
-    for block in blocks_with_progress("Wilson editing", len(X), X.shape[1] + k + len(classes)):
-        distances, rows = index.query(X[block], k + 1)
-        voters = without_self(distances, rows - block.start)[1] + block.start  # it counts from 0
+    for block in blocks_with_progress("Wilson editing", len(X), k + len(classes)):
+        rows = index.neighbors(X[block], k + 1)
+        voters = without_self(rows, rows, block.start)
         agrees[block] = _vote(codes[voters], len(classes)) == codes[block]
     return _checked(np.flatnonzero(agrees), classes, codes)
 

@@ -98,7 +98,7 @@ class FuzzyKNNClassifier(NeighborVote):
         self._soft: csr_array | None = None
         if self.k_init is not None:
             K = as_neighbor_count(self.k_init, len(samples), leave_one_out=True, name="k_init")
-            neighbors = self.index_.query(None, K)[1]
+            neighbors = self.index_.neighbors(None, K)
             self._soft = soft_memberships(self.codes_, neighbors, len(self.classes_))
             self._classes_in_row_order = pd.unique(self.codes_)
         return self

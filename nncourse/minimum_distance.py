@@ -58,7 +58,7 @@ class MinimumDistanceClassifier(Classifier):
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The label of the nearest center, for each row of X."""
         queries = estimator_samples(self, X, fitting=False)
-        return self.center_labels_[self.index_.query(queries, k=1)[1][:, 0]]
+        return self.center_labels_[self.index_.neighbors(queries, k=1)[:, 0]]
 
     def _split(self, members: Floats, n_centers: int) -> Integers:
         """Which center each member of one class belongs to."""

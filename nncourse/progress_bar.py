@@ -34,9 +34,13 @@ def progress_bar(task: str, total: int | None = None, unit: str = "rows") -> tqd
 
 
 def blocks_with_progress(task: str, n_rows: int, row_size: int) -> Iterator[slice]:
-    """The slices of `row_blocks`, with a bar that counts the rows done."""
+    """Blocks of queries, with a bar that counts the rows done."""
+    blocks = row_blocks(n_rows, max(row_size, 12))  # some 20,000 rows keep all threads busy
+    if len(blocks) < 2:  # no progress to show before the end
+        yield from blocks
+        return
     with progress_bar(task, n_rows) as bar:
-        for block in row_blocks(n_rows, row_size):
+        for block in blocks:
             yield block
             bar.update(min(block.stop, n_rows) - block.start)
 

@@ -18,7 +18,7 @@ from nncourse.search.metrics import Cosine, make_metric
 from nncourse.search.norms import norm
 from nncourse.validation import Floats, Integers, as_samples
 
-INDEX_SETUP = 2**16  # building an index costs about as much as this many coordinate differences,
+INDEX_SETUP = 2**17  # building an index costs about as much as this many coordinate differences,
 INDEX_PER_ROW = 60  # and each row that goes into it, or is looked up in it, this many more
 
 
@@ -41,8 +41,10 @@ class Samples:
         self.metric = make_metric(metric, X, **options)
         self.options: dict[str, Any] = {"metric": metric} | options
         self.X = self.metric.prepare(X, "X")
+        self._by_column = X.shape[1] < 8  # NumPy is slow along a short axis
+        self._columns = self.X.T.copy() if self._by_column else self.X.T
         with np.errstate(over="ignore"):
-            span = norm(np.ptp(self.X, axis=0, keepdims=True), self.metric.p)
+            span = norm(np.ptp(self._columns, axis=1)[None], self.metric.p)
         if np.isinf(span):
             raise ValueError("X spans over 1.8e308, the largest float. Divide it by a constant.")
 
@@ -51,10 +53,10 @@ class Samples:
 
     def table(self, rows: Integers, prototypes: Integers) -> Floats:
         """The distance from each of the rows to each of the prototypes."""
-        points, others = self.X.take(rows, 0), self.X.take(prototypes, 0)
-        if self.X.shape[1] < 8:  # NumPy is slow along a short axis, so store column by column
-            points, others = np.asfortranarray(points), np.asfortranarray(others)
-        return self.metric.between(others, points[:, None])
+        return self.metric.between(self._points(prototypes), self._points(rows)[:, None])
+
+    def _points(self, rows: Integers) -> Floats:
+        return self._columns.take(rows, 1).T if self._by_column else self.X.take(rows, 0)
 
     def nearest(self, rows: Integers, prototypes: Integers, k: int = 1) -> Neighbors:
         """Distances and row numbers of the k prototypes nearest to each row; each (len(rows), k).
@@ -66,7 +68,7 @@ class Samples:
         distances, found = np.empty((n, k)), np.empty((n, k), np.intp)
         if n * m * d * k > INDEX_SETUP + (INDEX_PER_ROW + 2 * d) * (n + m):
             index = NeighborIndex(self.X.take(prototypes, 0), **self.options)
-            for block in blocks_with_progress("searching", n, d + k):
+            for block in blocks_with_progress("searching", n, k):
                 distances[block], found[block] = index.query(self.X.take(rows[block], 0), k)
             return distances, prototypes[found]
         for block in row_blocks(n, m * d, 2**15):
@@ -118,7 +120,8 @@ class Cells:
         """Move each of the rows to its rival, if that is nearer, or as near and a lower row."""
         held = self.distance[rows]
         wins = (distances < held) | (distances == held) & (rivals < self.owner[rows])
-        self.distance[rows[wins]], self.owner[rows[wins]] = distances[wins], rivals[wins]
+        won = rows[wins]
+        self.distance[won], self.owner[won] = distances[wins], rivals[wins]
 
     def are_wrong(self, rows: Integers) -> np.ndarray:
         """True for each of the rows whose owner is of another class."""

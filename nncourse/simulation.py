@@ -50,6 +50,6 @@ def _trial(
 ) -> Floats:
     (X, y), (Q, truth) = problem.sample(n, rng), problem.sample(n_test, rng)
     ascending, places = np.unique(ks, return_inverse=True)
-    voters = y[NeighborIndex(X).query(Q, max(ks))[1]]
+    voters = y[NeighborIndex(X).neighbors(Q, max(ks))]
     decisions = voting.winners_for_each_k(voters, problem.n_classes, ascending)
     return np.array([np.mean(decision != truth) for decision in decisions])[places]

@@ -1,7 +1,6 @@
 """How k neighbors vote. Arrays have one row per query, and list the nearest neighbor first."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
 
 import numpy as np
 
@@ -71,9 +70,17 @@ def least_risk(votes: Floats, neighbor_classes: Integers, loss: Floats) -> Integ
 def winners_for_each_k(
     neighbor_classes: Integers, n_classes: int, ks: Iterable[int]
 ) -> Iterator[Integers]:
-    """The winners of the plain vote for each of the ascending ks. No neighbor is counted twice."""
-    votes = np.zeros((len(neighbor_classes), n_classes), order="F")
-    for counted, k in pairwise([0, *ks]):
-        newcomers = neighbor_classes[:, counted:k]
-        votes += tally(newcomers, np.ones(newcomers.shape), n_classes)
-        yield winners(votes, neighbor_classes[:, :k])
+    """The winners of the plain vote for each of the ascending ks, as the neighbors vote in turn.
+
+    A class's standing is K for each vote, plus K − j if its nearest neighbor is the j-th of K.
+    Only the class that has just gained a vote can take the lead.
+    """
+    (n, K), wanted = neighbor_classes.shape, set(ks)
+    queries, standings = np.arange(n), np.zeros(n_classes * n, np.intp)
+    leader, lead = np.zeros((2, n), np.intp)
+    for k, voted in enumerate(np.ascontiguousarray(neighbor_classes.T), start=1):
+        boxes = voted * n + queries
+        standing = standings[boxes] = np.maximum(standings[boxes], K - k) + K
+        leader, lead = np.where(standing > lead, voted, leader), np.maximum(standing, lead)
+        if k in wanted:
+            yield leader

@@ -1,9 +1,12 @@
+from functools import partial
+
 import pytest
 from nbclient import NotebookClient
 from nbformat import v4
 
 import nncourse as nn
 from nncourse import datasets, progress_bar
+from nncourse.blocks import row_blocks
 
 NAMES = "holdout_edit wilson_edit multi_edit hart_condense gates_reduce fast_condense"
 SLOW_RUN = """
@@ -22,6 +25,7 @@ with progress_bar.progress_bar("counting", 2) as bar:
 @pytest.mark.parametrize("quiet_seconds", [0, 1e6])
 def test_only_a_long_run_shows_progress(name, quiet_seconds, monkeypatch, capsys):
     monkeypatch.setattr(progress_bar, "QUIET_SECONDS", quiet_seconds)
+    monkeypatch.setattr(progress_bar, "row_blocks", partial(row_blocks, block_size=100))
     getattr(nn, name)(*datasets.moons(60))
     out, err = capsys.readouterr()
     assert not out and bool(err) == (quiet_seconds == 0)

@@ -2,6 +2,7 @@ import math
 import pickle
 import tracemalloc
 from fractions import Fraction
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -14,8 +15,12 @@ from sklearn.neighbors import kneighbors_graph
 from threadpoolctl import threadpool_limits
 
 import nncourse as nn
-from nncourse.search import exact
-from nncourse.search.metrics import METRICS, Metric
+from nncourse.search import exact, selection
+from nncourse.search.copies import group_identical
+from nncourse.search.metrics import METRICS, Metric, make_metric
+from nncourse.search.norms import norm
+from nncourse.search.screen import Screen
+from nncourse.search.spatial import shadows
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -23,9 +28,9 @@ seeds = st.integers(0, 2**32 - 1)
 @pytest.fixture(params=["tree", "scan"], scope="class")
 def engine(request):
     """Force one engine, even on jobs so small that none would run."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(exact, "tree_pays", lambda *_: request.param == "tree")
-        patch.setattr(exact, "SMALL_JOB", 0)
+    with pytest.MonkeyPatch.context() as forced:
+        forced.setattr(Screen, "engine_for", lambda screen, *_: getattr(screen, request.param))
+        forced.setattr(exact, "SMALL_JOB", 0)
         yield
 
 
@@ -36,6 +41,13 @@ def plain_loop(X, Q, k, key):
         ranked = sorted((key(x, q), j) for j, x in enumerate(X) if Q is not None or j != i)
         lists.append([j for _, j in ranked[:k]])
     return lists
+
+
+def search(index, Q, k):
+    """The answer of `query`, once `neighbors` has given the same rows."""
+    distances, rows = index.query(Q, k)
+    assert_array_equal(index.neighbors(Q, k), rows)
+    return distances, rows
 
 
 def exact_power_sum(p):
@@ -66,7 +78,7 @@ class TestEveryEngine:
         X = rng.choice([-1, 1, 2, 3], (n, d))
         Q = None if leave_out else rng.choice([-1, 1, 2, 3], (5, d))
         k = int(rng.integers(1, n))
-        assert nn.NeighborIndex(X, **options).query(Q, k)[1].tolist() == plain_loop(X, Q, k, key)
+        assert search(nn.NeighborIndex(X, **options), Q, k)[1].tolist() == plain_loop(X, Q, k, key)
 
     @pytest.mark.parametrize("d", [2, 9, 40])
     @pytest.mark.parametrize("metric", METRICS[:-1])
@@ -76,7 +88,7 @@ class TestEveryEngine:
         ours = {"p": 1.5} if metric == "minkowski" else {}
         theirs = {"VI": np.linalg.inv(np.cov(X.T))} if metric == "mahalanobis" else ours
         table = cdist(Q, X, metric.replace("manhattan", "cityblock"), **theirs)
-        distances, rows = nn.NeighborIndex(X, metric, **ours).query(Q, 7)
+        distances, rows = search(nn.NeighborIndex(X, metric, **ours), Q, 7)
         assert_array_equal(rows, table.argsort(axis=1)[:, :7])
         assert_allclose(distances, np.sort(table, axis=1)[:, :7], rtol=1e-9, atol=1e-15)
 
@@ -84,7 +96,7 @@ class TestEveryEngine:
     def test_offset_and_scale_change_nothing(self, seed, offset, power):
         X, Q = np.split(np.random.default_rng(seed).integers(0, 9, (70, 3)), [60])
         scale = 2.0**power
-        distances, rows = nn.NeighborIndex((X + offset) * scale).query((Q + offset) * scale, 4)
+        distances, rows = search(nn.NeighborIndex((X + offset) * scale), (Q + offset) * scale, 4)
         assert rows.tolist() == plain_loop(X, Q, 4, exact_power_sum(2))
         assert_array_equal(distances / scale, np.linalg.norm(X[rows] - Q[:, None], axis=2))
 
@@ -93,11 +105,11 @@ class TestEveryEngine:
         rng = np.random.default_rng(seed)
         X = rng.normal(size=(60, 4)) * 10.0 ** rng.choice([-200, -20, 0, 20, 200], (60, 1))
         expected = [sorted(math.dist(x, q) for x in X[:50])[:3] for q in X[50:]]
-        assert_allclose(nn.NeighborIndex(X[:50]).query(X[50:], 3)[0], expected, rtol=1e-14)
+        assert_allclose(search(nn.NeighborIndex(X[:50]), X[50:], 3)[0], expected, rtol=1e-14)
 
     def test_a_query_far_beyond_the_samples(self):
         X = np.random.default_rng(0).normal(size=(50, 3))
-        distances, rows = nn.NeighborIndex(X).query([[1e200, 0, 0]], 2)
+        distances, rows = search(nn.NeighborIndex(X), [[1e200, 0, 0]], 2)
         assert (distances.tolist(), rows.tolist()) == ([[1e200, 1e200]], [[0, 1]])
 
     @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
@@ -108,18 +120,20 @@ class TestEveryEngine:
         order = rng.permutation(600)
         X /= np.linalg.norm(X, 2 if metric == "euclidean" else 1, axis=1, keepdims=True)
         X[order] *= 1 + 1e-13 * np.arange(600)[:, None]
-        assert_array_equal(nn.NeighborIndex(X, metric).query(np.zeros((1, 5)), k)[1][0], order[:k])
+        assert_array_equal(
+            search(nn.NeighborIndex(X, metric), np.zeros((1, 5)), k)[1][0], order[:k]
+        )
 
     def test_two_groups_far_apart(self):
         X = np.random.default_rng(0).normal(size=(600, 30))
         X[::2] += 1e8
-        assert_array_equal(nn.NeighborIndex(X).query(None, 5)[1], cdist(X, X).argsort()[:, 1:6])
+        assert_array_equal(search(nn.NeighborIndex(X), None, 5)[1], cdist(X, X).argsort()[:, 1:6])
 
     @pytest.mark.parametrize("p", [1000, 1e6])
     @pytest.mark.parametrize("scale", [1e-5, 1, 1e5])
     def test_huge_minkowski_exponent(self, p, scale):
         X = np.array([[3, 3], [3, 0], [2, 2], [0, 2.5], [9, 9], [8, 9]]) * scale
-        distances, rows = nn.NeighborIndex(X, "minkowski", p=p).query([[0, 0]], 4)
+        distances, rows = search(nn.NeighborIndex(X, "minkowski", p=p), [[0, 0]], 4)
         assert rows.tolist() == [[2, 3, 1, 0]]
         assert_allclose(distances[0] / scale, [2 * 2 ** (1 / p), 2.5, 3, 3 * 2 ** (1 / p)])
 
@@ -127,14 +141,52 @@ class TestEveryEngine:
     def test_mahalanobis_ties_mirror_images_at_any_scale(self, scale):
         half = np.random.default_rng(1).integers(1, 1000, (40, 3))
         X = (np.vstack([half, -half]) + 1e9) * scale
-        rows = nn.NeighborIndex(X, "mahalanobis").query(np.full((1, 3), 1e9 * scale), 10)[1][0]
+        rows = search(nn.NeighborIndex(X, "mahalanobis"), np.full((1, 3), 1e9 * scale), 10)[1][0]
         assert_array_equal(rows[::2] + 40, rows[1::2])
 
     def test_cosine_tells_tiny_angles_apart(self):
         X = [[1, 1e-9 * i] for i in range(30, 0, -1)]
-        distances, rows = nn.NeighborIndex(X, "cosine").query([[1e300, 0]], 2)
+        distances, rows = search(nn.NeighborIndex(X, "cosine"), [[1e300, 0]], 2)
         assert rows.tolist() == [[29, 28]]
         assert_allclose(distances, [[0.5e-18, 2e-18]])
+
+    @pytest.mark.parametrize("p", [1.01, 1.5, 2.5, 4, 4.9, 5, 30])
+    @pytest.mark.parametrize("density", [0.1, 1])
+    def test_any_exponent_on_sparse_and_dense_rows(self, p, density):
+        rng = np.random.default_rng(0)
+        X, Q = np.split(rng.normal(size=(440, 12)) * (rng.random((440, 12)) < density), [400])
+        table = cdist(Q, X, "minkowski", p=p)
+        distances, rows = search(nn.NeighborIndex(X, "minkowski", p=p), Q, 5)
+        assert_allclose(distances, np.sort(table)[:, :5], rtol=1e-12)
+        assert_allclose(distances, np.take_along_axis(table, rows, axis=1), rtol=1e-12)
+
+    @pytest.mark.parametrize("metric", METRICS[:-1])
+    @given(seed=seeds, d=st.integers(1, 30), blur=st.integers(-17, -3), power=st.integers(-99, 99))
+    def test_bounds_hold_between_near_twins(self, metric, seed, d, blur, power):
+        rng = np.random.default_rng(seed)
+        centers = rng.normal(size=(40, d)) + rng.choice([0, 1e3])
+        X = (centers.repeat(3, axis=0) + 10.0**blur * rng.normal(size=(120, d))) * 10.0**power
+        distance = make_metric(metric, X, 3 if metric == "minkowski" else None)
+        X, Q = np.split(rng.permutation(distance.prepare(X, "X")), [100])
+        screen = Screen(X, distance)
+        low, high, rows = screen.shortlist(screen.engine_for(Q, 5), Q, 6)
+        table = distance.between(X, Q[:, None])
+        listed = np.take_along_axis(table, rows, axis=1)
+        assert (low <= listed).all() and (listed <= high).all()
+        np.put_along_axis(table, rows, np.inf, axis=1)
+        assert (low[:, -1:] <= table).all()
+
+    @pytest.mark.parametrize("far", [1e25, 1e150])
+    def test_queries_beyond_the_engines_range(self, far):
+        X = np.random.default_rng(0).normal(size=(50, 2)) * 1e5
+        Q = np.array([[far, 1e17], [1e17, -far], [0, 0]])
+        assert_array_equal(search(nn.NeighborIndex(X), Q, 3)[1], plain_loop(X, Q, 3, math.dist))
+
+    def test_a_query_that_overflows_when_whitened(self):
+        index = nn.NeighborIndex(np.random.default_rng(0).random((50, 2)) * 1e-9, "mahalanobis")
+        for ask in (index.query, index.neighbors):
+            with pytest.raises(ValueError, match="query 0 is above"):
+                ask([[1e308, -1e308]])
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint64, np.int8, np.float32])
@@ -162,7 +214,7 @@ def test_200_000_rows_that_differ_only_in_the_last_bit():
 def test_many_queries_that_all_tie(d):
     X, Q = np.split(np.random.default_rng(d).integers(0, 6, (6500, d)), [500])
     expected = cdist(Q, X, "sqeuclidean").argsort(kind="stable")[:, :4]
-    assert_array_equal(nn.NeighborIndex(X).query(Q, 4)[1], expected)
+    assert_array_equal(search(nn.NeighborIndex(X), Q, 4)[1], expected)
 
 
 @pytest.mark.parametrize("gap", [0, 1e8])
@@ -176,6 +228,66 @@ def test_few_distances_are_measured_exactly(monkeypatch, gap):
     X[::2] += gap
     nn.NeighborIndex(X).query(None, 5)
     assert 6 * 3000 <= sum(measured) < 8 * 3000
+    measured.clear()
+    nn.NeighborIndex(X).neighbors(None, 5)
+    assert 0 < sum(measured) < 3000 / 2
+
+
+@given(
+    seed=seeds,
+    n=st.integers(1, 700),
+    panel=st.sampled_from([1, 500, 10**6]),
+    dtype=st.sampled_from([np.float32, np.float64]),
+    values=st.sampled_from([1, 5, 10**5]),
+    descending=st.booleans(),
+)
+def test_selection_matches_a_full_sort(seed, n, panel, dtype, values, descending):
+    rng = np.random.default_rng(seed)
+    table = rng.integers(-values, values, (n, 3))
+    if descending:  # every panel beats the last
+        table = -np.sort(table, axis=0)
+    m = int(rng.integers(1, rng.choice([min(n, 4), n]) + 1))
+    with patch.object(selection, "PANEL", panel):
+        scores, rows = selection.smallest(lambda i, out: np.copyto(out, table[i]), n, 3, m, dtype)
+    assert_array_equal(np.take_along_axis(table.T, rows, axis=1), np.sort(table.T)[:, :m])
+    assert_array_equal(scores.round(1), np.sort(table.T)[:, :m])
+    assert all(len(set(listed)) == m for listed in rows)
+
+
+@pytest.mark.parametrize("faster", ["tree", "scan"])
+@pytest.mark.parametrize("slowdown", [1.5, 100])
+def test_a_large_job_goes_to_the_winner_of_the_race(faster, slowdown):
+    X = np.random.default_rng(0).random((2000, 10))
+    screen, clock = Screen(X, Metric()), [0]
+
+    def pretend(engine, Q, m):
+        clock[0] += len(Q) * (1 if engine is getattr(screen, faster) else slowdown)
+
+    screen.shortlist = pretend
+    with patch("nncourse.search.screen.perf_counter", lambda: clock[0]):
+        assert screen.engine_for(X, 3) is getattr(screen, faster)
+
+
+def test_rows_that_share_a_shadow_are_not_copies():
+    X = np.array([[1e30, 1], [1e30, 2], [0.0, 3], [1e30, 1], [-0.0, 3]])
+    assert shadows(X)[0] == shadows(X)[1]
+    assert group_identical(X).tolist() == [0, 1, 2, 0, 2]
+
+
+@given(seed=seeds, d=st.integers(1, 99))
+def test_copies_are_found_wherever_they_lie(seed, d):
+    rng = np.random.default_rng(seed)
+    picks = rng.integers(0, 9, 50)
+    groups = group_identical(rng.normal(size=(9, d))[picks])
+    assert_array_equal(groups == groups[:, None], picks == picks[:, None])
+
+
+@given(seed=seeds, d=st.integers(1, 12), power=st.integers(-1070, 1000))
+def test_a_length_is_the_same_beside_an_extreme_vector(seed, d, power):
+    vectors = np.random.default_rng(seed).integers(-99, 99, (5, d)) * 2.0**power
+    alone = [norm(vector[None])[0] for vector in vectors]
+    assert_array_equal(norm(np.vstack([vectors, np.full(d, 1e200)]))[:-1], alone)
+    assert_allclose(alone, [math.hypot(*vector) for vector in vectors], rtol=1e-15, atol=5e-324)
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,7 @@ def _cheapest_way_out(ranks: Ranks, is_inside: np.ndarray, limit: int) -> Links:
 
 def _floors(ranks: Ranks, side: Integers, other: Integers) -> tuple[Integers, Integers]:
     """For each point of one side, its nearest point of the other, and that point's rank."""
-    facing = other[NeighborIndex(ranks.points[other]).query(ranks.points[side])[1][:, 0]]
+    facing = other[NeighborIndex(ranks.points[other]).neighbors(ranks.points[side])[:, 0]]
     return facing, ranks.rank(side, facing)
 
 

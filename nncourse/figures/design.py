@@ -60,7 +60,7 @@ class View:
         """
         samples = np.column_stack([self.plane.X[rows], self.height[rows]])
         grid = np.column_stack([self.plane.grid, np.zeros(len(self.plane.grid))])
-        return self.plane.codes[rows[NeighborIndex(samples).query(grid)[1][:, 0]]]
+        return self.plane.codes[rows[NeighborIndex(samples).neighbors(grid)[:, 0]]]
 
     def some(self, rows: Integers) -> Integers:
         """Of a large file, the same random share of any rows, and a few of every class."""

@@ -64,7 +64,7 @@ def show_geodesic(
 ) -> Picture:
     """The labels that spread from a few known rows, under each distance."""
     plane = Plane(X, y)
-    neighbors = NeighborIndex(X).query(None, 8)[1]
+    neighbors = NeighborIndex(X).neighbors(None, 8)
     edges = np.stack(np.broadcast_arrays(X[:, None], X[neighbors]), axis=2).reshape(-1, 2, 2)
     figure, axes = new_figure(len(decisions), size=(8.5, 4.5))
     findings = [f"{name}: {np.mean(labels != y):.0%} wrong" for name, labels in decisions.items()]

@@ -32,7 +32,7 @@ def _decisions_by_k(plane: Plane, queries: Floats, ks: list[int]) -> dict[int, n
     """The class numbers that k-NN gives the queries, for each k, from one search."""
     index, parts = NeighborIndex(plane.X), []
     for block in np.array_split(queries, 1 + len(queries) // 4000):
-        classes = plane.codes[index.query(block, max(ks))[1]]
+        classes = plane.codes[index.neighbors(block, max(ks))]
         winners = voting.winners_for_each_k(classes, len(plane.classes), ks)
         parts.append(np.array(list(winners), np.min_scalar_type(len(plane.classes))))
     return dict(zip(ks, np.hstack(parts)))

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 from nncourse.blocks import BLOCK_SIZE, row_blocks
 from nncourse.search.branch_and_bound import RULES, BranchAndBound
 from nncourse.search.copies import Copies
-from nncourse.search.exact import spatial_order
 from nncourse.search.hierarchy import PIECE, Hierarchy, Node
 from nncourse.search.index import refuse_overflow, without_self
 from nncourse.search.metrics import make_metric
+from nncourse.search.spatial import spatial_order
 from nncourse.validation import Floats, Integers, as_count, as_neighbor_count, as_samples
 
 TRUE_METRICS = ("euclidean", "manhattan", "chebyshev", "minkowski", "mahalanobis")
@@ -115,9 +115,8 @@ class ClusterTree:
         """
         k = as_neighbor_count(k, self.n_samples, leave_one_out=Q is None)
         if Q is None:
-            distances, rows, counts = self._nearest(self._tree.X, k + 1)
-            groups = self._copies.groups
-            found = SearchResult(*without_self(distances[groups], rows[groups]), counts[groups])
+            distances, rows, counts = map(self._copies.spread, self._nearest(self._tree.X, k + 1))
+            found = SearchResult(without_self(distances, rows), without_self(rows, rows), counts)
         else:
             found = self._nearest(as_samples(Q, "Q", self.n_features), k)
         refuse_overflow(found.distances)

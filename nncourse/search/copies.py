@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from nncourse.blocks import row_blocks
+from nncourse.search.spatial import shadows
 from nncourse.validation import Floats, Integers
 
 
@@ -13,9 +14,15 @@ def group_identical(X: Floats) -> Integers:
     >>> group_identical(np.array([[5.0, 1.0], [0.0, 2.0], [5.0, 1.0]]))
     array([0, 1, 0])
     """
-    first_column = np.sort(X[:, 0])
-    if (first_column[1:] != first_column[:-1]).all():
+    line = shadows(X)
+    if np.diff(np.sort(line)).all():
         return np.arange(len(X))
+    groups, places = pd.factorize(line)
+    member = np.empty(len(places), np.intp)
+    member[groups] = np.arange(len(X))
+    if (X.take(member[groups], axis=0) == X).all():
+        return groups
+    # Different rows share a shadow, so compare the rows' bytes, which is slower.
     rows = np.ascontiguousarray(X + 0.0)  # adding zero turns -0.0 into 0.0
     return pd.factorize(rows.view(f"V{rows[0].nbytes}").ravel().astype(object))[0]
 
@@ -29,6 +36,10 @@ class Copies:
         self.starts = np.cumsum(self.counts) - self.counts
         self.members = np.argsort(self.groups, kind="stable")
         self.first = self.members[self.starts]
+
+    def spread(self, values: np.ndarray) -> np.ndarray:
+        """From a value for each group to a value for each row."""
+        return values if len(self.first) == len(self.groups) else values[self.groups]
 
     def expand(self, distances: Floats, groups: Integers, k: int) -> tuple[Floats, Integers]:
         """From each query's nearest groups to its k nearest rows, equal distances in row order."""

@@ -1,11 +1,14 @@
 """Exact answers from inexact engines: measure the shortlist, and lengthen it while in doubt."""
 
+from functools import cached_property
+
 import numpy as np
 
-from nncourse.blocks import BLOCK_SIZE, row_blocks, run_in_threads
-from nncourse.search.engines import FAR, NEAR_ONE, choose_engine, tree_pays
+from nncourse.blocks import BLOCK_SIZE, map_in_threads, one_thread, row_blocks
+from nncourse.search.engines import Shortlist
 from nncourse.search.metrics import Metric
-from nncourse.search.norms import unit_of
+from nncourse.search.screen import Screen
+from nncourse.search.spatial import spatial_order
 from nncourse.validation import Floats, Integers
 
 Neighbors = tuple[Floats, Integers]
@@ -17,59 +20,43 @@ class ExactSearch:
 
     def __init__(self, X: Floats, metric: Metric):
         self.X, self.metric = X, metric
-        embedded = metric.embed(X)
-        self.unit = unit_of(embedded)
-        if 1 / NEAR_ONE < self.unit < NEAR_ONE:
-            self.unit = 1.0  # spares a copy of the data
-        else:
-            embedded = embedded / self.unit
-        self.is_tree = tree_pays(len(X), X.shape[1], metric.p)
-        self.engine = choose_engine(embedded, metric.p, self.is_tree)
 
-    def nearest(self, Q: Floats, k: int) -> Neighbors:
-        distances, rows = np.empty((len(Q), k)), np.empty((len(Q), k), np.intp)
-        pending = spatial_order(Q) if self.is_tree else np.arange(len(Q))
-        m = k + 1 if self.is_tree else k + 4 + k // 3  # a longer list costs a scan little
+    @cached_property
+    def screen(self) -> Screen:
+        return Screen(self.X, self.metric)
+
+    def nearest(self, Q: Floats, k: int, rough: bool = False) -> Neighbors:
+        """Distances and rows. Rough distances have the right order and ties, and cost less."""
         if len(Q) * self.X.size <= SMALL_JOB:
-            m = len(self.X)
-        if len(Q) > 5000:  # where ties are the rule, a few queries show it: start with longer lists
-            scouts = pending[:: len(Q) // 50]
-            while len(self._settle(Q, scouts, m, distances, rows)) > len(scouts) / 3:
-                m += m // 2
-        while pending.size:
-            pending = self._settle(Q, pending, m, distances, rows)
-            m *= 3
-        return distances, rows
+            return self._from_all_rows(Q, k)
+        engine = self.screen.engine_for(Q, k)
+        distances, rows = np.empty((len(Q), k)), np.empty((len(Q), k), np.intp)
 
-    def _settle(
-        self, Q: Floats, pending: Integers, m: int, distances: Floats, rows: Integers
-    ) -> Integers:
-        """Answer the pending queries from lists of m rows. Return those that need longer lists."""
-        k = rows.shape[1]
-        in_doubt = np.zeros(len(pending), bool)
-
-        @np.errstate(over="ignore")
-        def answer(block: slice) -> None:
-            queries = pending[block]
+        def answer(queries: Integers, m: int) -> Integers:
+            """Answer these queries from lists of m rows. Return those that need longer lists."""
             points = Q.take(queries, axis=0)
             if m >= len(self.X):
-                found = self._from_all_rows(points, k)
-            else:
-                found, in_doubt[block] = self._from_shortlist(points, k, m)
+                distances[queries], rows[queries] = self._from_all_rows(points, k)
+                return queries[:0]
+            shortlist = self.screen.shortlist(engine, points, m)
+            found = self._from_shortlist(points, k, shortlist, rough)
             distances[queries], rows[queries] = found
+            return queries[~(found[0][:, -1] < shortlist.low[:, -1])]
 
-        row_size = max(min(m, len(self.X)), self._cost())
-        run_in_threads(answer, row_blocks(len(pending), row_size))
-        return pending[in_doubt]
+        def settle(queries: Integers, m: int) -> Integers:
+            batch = min(engine.batch, BLOCK_SIZE // min(m, len(self.X)))
+            parts = map_in_threads(lambda block: answer(queries[block], m), len(queries), batch)
+            return np.concatenate(parts)
 
-    def _cost(self) -> int:
-        """The more that one query costs, the fewer of them make a block worth a thread."""
-        n, d = self.X.shape
-        if self.is_tree:
-            return min(32 * d, 320)
-        if self.metric.p == 2:
-            return min(n // 16, 320)  # a matrix product is fast only on many queries at once
-        return min(n * d // 32, 8192)
+        pending, m = spatial_order(Q), k + engine.spare
+        if len(Q) > 5000:  # where ties are the rule, a few queries show it: start with longer lists
+            scouts = pending[:: len(Q) // 50]
+            with one_thread():
+                while len(settle(scouts, m)) > len(scouts) / 3:
+                    m += m // 2
+        while pending.size:
+            pending, m = settle(pending, m), 3 * m
+        return distances, rows
 
     def _from_all_rows(self, Q: Floats, k: int) -> Neighbors:
         everyone = np.broadcast_to(np.arange(len(self.X)), (len(Q), len(self.X)))
@@ -77,33 +64,43 @@ class ExactSearch:
         rows = np.argsort(distances, axis=1, kind="stable")[:, :k]
         return np.take_along_axis(distances, rows, axis=1), rows
 
-    def _from_shortlist(self, Q: Floats, k: int, m: int) -> tuple[Neighbors, np.ndarray]:
-        embedded = self.metric.embed(Q)
-        # Pulling a very far query inward only shortens its distances, so bounds stay bounds.
-        bounds, rows = self.engine.shortlist(np.clip(embedded / self.unit, -FAR, FAR), m)
-        bounds = self.metric.at_least(bounds * self.unit, embedded)
+    def _from_shortlist(self, Q: Floats, k: int, shortlist: Shortlist, rough: bool) -> Neighbors:
+        low, high, rows = shortlist
+        if rough:  # a row whose bounds are clear of the next ones' has a sure place in the list
+            unsure = ~(high[:, :k] < low[:, 1 : k + 1])
+            unsure[:, 1:] |= unsure[:, :-1]
+            distances = self._measure_where(unsure, Q, rows, low[:, :k])
+        else:
+            distances = self._measure(Q, rows[:, :k])
+        distances, best = in_order(distances, rows[:, :k])
 
-        distances, best = in_order(self._measure(Q, rows[:, :k]), rows[:, :k])
-        contenders = bounds[:, k:] <= distances[:, -1:]  # they might beat or tie the k-th
-        contested = np.flatnonzero(contenders[:, 0])
-        if contested.size:
-            others = np.full((len(contested), m - k), np.inf)
-            which, place = np.nonzero(contenders[contested])
-            query = contested[which]
-            others[which, place] = self._measure(Q[query], rows[query, k + place, None])[:, 0]
+        contested = np.flatnonzero(low[:, k] <= distances[:, -1])
+        if contested.size:  # rows further down the list might beat or tie the k-th
+            rest, others = low[contested, k:], rows[contested, k:]
+            rest = self._measure_where(
+                rest <= distances[contested, -1:], Q[contested], others, rest
+            )
             ranked = in_order(
-                np.hstack([distances[contested], others]),
-                np.hstack([best[contested], rows[contested, k:]]),
+                np.hstack([distances[contested], rest]), np.hstack([best[contested], others])
             )
             distances[contested], best[contested] = (part[:, :k] for part in ranked)
-        return (distances, best), ~(distances[:, -1] < bounds[:, -1])
+        return distances, best
 
-    def _measure(self, Q: Floats, rows: Integers) -> Floats:
-        """The distance from each query to each of its rows."""
+    def _measure_where(self, wanted: np.ndarray, Q: Floats, rows: Integers, low: Floats) -> Floats:
+        """The lower bounds, with true distances in the wanted places."""
+        distances = low.copy()
+        if wanted.any():
+            query, place = np.divmod(np.flatnonzero(wanted), wanted.shape[1])
+            distances[query, place] = self._measure(Q, rows[query, place, None], query)[:, 0]
+        return distances
+
+    @np.errstate(over="ignore")
+    def _measure(self, Q: Floats, rows: Integers, which: Integers | None = None) -> Floats:
+        """The distance from each query, or each of Q[which], to each of its rows."""
         distances = np.empty(rows.shape)
-        for block in row_blocks(len(Q), rows.shape[1] * Q.shape[1], BLOCK_SIZE // 8):
+        for block in row_blocks(len(rows), rows.shape[1] * Q.shape[1], BLOCK_SIZE // 8):
             samples = self.X.take(rows[block], axis=0)
-            queries = Q[block, None]
+            queries = (Q[block] if which is None else Q.take(which[block], axis=0))[:, None]
             if Q.shape[1] < 8:  # NumPy broadcasts slowly over a short last axis
                 queries = queries.repeat(rows.shape[1], axis=1)
             distances[block] = self.metric.between(samples, queries)
@@ -112,24 +109,10 @@ class ExactSearch:
 
 def in_order(distances: Floats, rows: Integers) -> Neighbors:
     """Sort each query's list by distance, then by row number. Works in place."""
-    mixed = np.flatnonzero((distances[:, 1:] <= distances[:, :-1]).any(axis=1))
-    if mixed.size:
+    descends = distances[:, 1:] <= distances[:, :-1]
+    if descends.any():
+        mixed = np.flatnonzero(descends.any(axis=1))
         order = np.lexsort((rows[mixed], distances[mixed]))
         distances[mixed] = distances[mixed[:, None], order]
         rows[mixed] = rows[mixed[:, None], order]
     return distances, rows
-
-
-@np.errstate(over="ignore", invalid="ignore")
-def spatial_order(Q: Floats) -> Integers:
-    """Queries sorted by grid cell, so that each finds its part of the tree still in the cache."""
-    if len(Q) < 2000:
-        return np.arange(len(Q))
-    columns = Q.T[:16]
-    slabs = int(2 ** (16 / len(columns))) if len(columns) > 1 else 2**15
-    cells = np.zeros(len(Q), np.uint16)
-    for column in columns:
-        low, high = np.quantile(column[:: len(Q) // 500], [0.01, 0.99])
-        slab = np.clip((column - low) * (slabs / (high - low or 1)), 0, slabs - 1)
-        cells = cells * np.uint16(slabs) + slab.astype(np.uint16)
-    return np.argsort(cells, kind="stable")

@@ -32,11 +32,11 @@ class GeodesicSearch:
                 "Raise graph_k or use another metric."
             )
 
-    def nearest(self, Q: Floats, k: int) -> Neighbors:
+    def nearest(self, Q: Floats, k: int, rough: bool = False) -> Neighbors:
         # No path beats a straight line, so the graph_k nearest are the Euclidean ones.
-        lengths, entries = self.straight.nearest(Q, min(k, self.graph_k))
         if k <= self.graph_k:
-            return lengths, entries
+            return self.straight.nearest(Q, k, rough)
+        lengths, entries = self.straight.nearest(Q, self.graph_k)
         distances, rows = np.empty((len(Q), k)), np.empty((len(Q), k), np.intp)
         for i in range(len(Q)):
             reached = self._dijkstra(dict(zip(entries[i].tolist(), lengths[i].tolist())), k)

@@ -60,27 +60,37 @@ class NeighborIndex:
 
         With Q=None the queries are the samples themselves, each left out of its own list.
         """
+        return self._query(Q, k, rough=False)
+
+    def neighbors(self, Q: ArrayLike | None = None, k: int = 1) -> Integers:
+        """The row numbers that `query` gives. It is faster, since few distances need measuring."""
+        return self._query(Q, k, rough=True)[1]
+
+    def _query(self, Q: ArrayLike | None, k: int, rough: bool) -> Neighbors:
         k = as_neighbor_count(k, self.n_samples, leave_one_out=Q is None)
         if Q is None:
-            distances, rows = self._nearest(self._distinct, k + 1)
-            groups = self._copies.groups
-            distances, rows = without_self(distances[groups], rows[groups])
+            distances, rows = map(self._copies.spread, self._nearest(self._distinct, k + 1, rough))
+            distances, rows = without_self(distances, rows), without_self(rows, rows)
         else:
             queries = self._metric.prepare(as_samples(Q, "Q", self.n_features), "Q")
-            distances, rows = self._nearest(queries, k)
+            distances, rows = self._nearest(queries, k, rough)
         refuse_overflow(distances)
         return distances, rows
 
-    def _nearest(self, Q: Floats, k: int) -> Neighbors:
-        distances, groups = self._search.nearest(Q, min(k, len(self._distinct)))
+    def _nearest(self, Q: Floats, k: int, rough: bool) -> Neighbors:
+        distances, groups = self._search.nearest(Q, min(k, len(self._distinct)), rough)
         return self._copies.expand(distances, groups, k)
 
 
-def without_self(distances: Floats, rows: Integers) -> Neighbors:
-    """Shorten list i by one: drop row i, or the last entry if earlier copies crowded i out."""
-    is_self = rows == np.arange(len(rows))[:, None]
-    is_self[~is_self.any(axis=1), -1] = True
-    return distances[~is_self].reshape(len(rows), -1), rows[~is_self].reshape(len(rows), -1)
+def without_self(lists: np.ndarray, rows: Integers, first: int = 0) -> np.ndarray:
+    """Shorten list i by one, where rows[i] names the query's own row, first + i.
+
+    If earlier copies have crowded that row out, the last entry goes.
+    """
+    is_self = rows[:, :-1] == first + np.arange(len(rows))[:, None]
+    if is_self[:, 0].all():
+        return lists[:, 1:]
+    return np.where(np.logical_or.accumulate(is_self, axis=1), lists[:, 1:], lists[:, :-1])
 
 
 def refuse_overflow(distances: Floats) -> None:

@@ -2,7 +2,7 @@
 
 `between` is the definition, and every answer is ranked by it. The other methods let a fast engine
 help: `embed` gives coordinates in which a plain Minkowski distance orders the samples alike, and
-`at_least` turns a lower bound in those coordinates into a lower bound on `between`.
+`bracket` turns a lower and an upper bound in those coordinates into bounds on `between`.
 """
 
 from numbers import Real
@@ -35,8 +35,8 @@ class Metric:
     def embed(self, X: Floats) -> Floats:
         return X
 
-    def at_least(self, bounds: Floats, embedded_queries: Floats) -> Floats:
-        return bounds
+    def bracket(self, low: Floats, high: Floats, embedded_queries: Floats) -> tuple[Floats, Floats]:
+        return low, high
 
 
 class Cosine(Metric):
@@ -66,9 +66,9 @@ class Cosine(Metric):
         X = X / norm(X, np.inf)[:, None]  # makes parallel rows identical
         return X / norm(X)[:, None]
 
-    def at_least(self, bounds: Floats, embedded_queries: Floats) -> Floats:
-        rounding = 8 * EPSILON * embedded_queries.shape[1]
-        return bounds**2 / 2 * (1 - 2e6 * rounding)  # the worst relative error is at 1e-6
+    def bracket(self, low: Floats, high: Floats, embedded_queries: Floats) -> tuple[Floats, Floats]:
+        rounding = 16 * EPSILON * embedded_queries.shape[1] / 1e-6  # its share is worst at 1e-6
+        return low**2 / 2 * (1 - rounding), high**2 / 2 * (1 + rounding)
 
 
 class Mahalanobis(Metric):
@@ -91,8 +91,9 @@ class Mahalanobis(Metric):
     def embed(self, X: Floats) -> Floats:
         return (X - self.origin) / self.units @ self.whitening.T
 
-    def at_least(self, bounds: Floats, embedded_queries: Floats) -> Floats:
-        return bounds - self.rounding * (bounds + norm(embedded_queries)[:, None])
+    def bracket(self, low: Floats, high: Floats, embedded_queries: Floats) -> tuple[Floats, Floats]:
+        slack = self.rounding * norm(embedded_queries)[:, None] + 1e-300  # and for underflow
+        return low * (1 - self.rounding) - slack, high * (1 + self.rounding) + slack
 
 
 def _sample_covariance(X: Floats) -> tuple[Floats, Floats]:

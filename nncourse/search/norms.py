@@ -1,5 +1,8 @@
 """The length of a vector, at any scale, and the same to the last bit in any batch."""
 
+from contextlib import suppress
+from functools import reduce
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -16,6 +19,9 @@ def norm(vectors: Floats, p: float = 2) -> Floats:
     """
     if p == np.inf:
         return fold(np.maximum, np.abs(vectors))
+    if p == 2:  # the usual case needs no more care, unless the processor flags a square
+        with suppress(FloatingPointError), np.errstate(over="raise", under="raise"):
+            return np.sqrt(_sum_of_powers(vectors, p))
     with np.errstate(over="ignore", under="ignore", invalid="ignore"):
         sums = _sum_of_powers(vectors, p)
         lengths = np.sqrt(sums) if p == 2 else sums ** (1 / p)
@@ -34,15 +40,20 @@ def _rescaled_norm(vectors: Floats, p: float) -> Floats:
 
 
 def _sum_of_powers(vectors: Floats, p: float) -> Floats:
-    return fold(np.add, np.square(vectors) if p == 2 else np.abs(vectors) ** p)
+    if p == 2:
+        return fold(np.add, np.square(vectors))
+    sizes = np.abs(vectors)
+    if p in (1, 3, 4):  # multiplying is ten times as fast as a power
+        return fold(np.add, reduce(np.multiply, [sizes] * int(p)))
+    return fold(np.add, sizes**p)
 
 
 def fold(combine: np.ufunc, terms: Floats) -> Floats:
     """combine.reduce along the last axis. On a short axis, going column by column is faster."""
-    if terms.shape[-1] >= 8:
+    if not 1 < terms.shape[-1] < 8:
         return combine.reduce(np.ascontiguousarray(terms), axis=-1)
-    total = terms[..., 0].copy()
-    for column in range(1, terms.shape[-1]):
+    total = combine(terms[..., 0], terms[..., 1], order="C")
+    for column in range(2, terms.shape[-1]):
         combine(total, terms[..., column], out=total)
     return total
 

@@ -1,0 +1,86 @@
+"""Shortlists under any metric, from whichever engine suits the data."""
+
+from functools import cached_property
+from time import perf_counter
+
+import numpy as np
+
+from nncourse.blocks import one_thread
+from nncourse.search.engines import FAR, NEAR_ONE, Engine, Shortlist, make_scan, make_tree
+from nncourse.search.metrics import Metric
+from nncourse.search.norms import unit_of
+from nncourse.validation import Floats
+
+TREE_FEATURES = 40  # with more, a tree seldom wins, whatever the shape of the data
+RACERS = 64
+
+
+class Screen:
+    """Turns samples and queries into the engines' coordinates, and their bounds back again."""
+
+    def __init__(self, X: Floats, metric: Metric):
+        self.metric, self.points = metric, metric.embed(X)
+        self.unit = unit_of(self.points)
+        if 1 / NEAR_ONE < self.unit < NEAR_ONE:
+            self.unit = 1.0  # spares a copy of the data
+        else:
+            self.points = self.points / self.unit
+
+        # Powers are slow, so another exponent stands in: ‖v‖_p is 1 to `stretch` times its norm.
+        self.p = 1 if metric.p < 2 else 2 if metric.p < 5 else np.inf
+        self.stretch = X.shape[1] ** (1 / metric.p - 1 / self.p)
+        self._tree_won: dict[int, bool] = {}
+
+    @cached_property
+    def tree(self) -> Engine:
+        return make_tree(self.points, self.p)
+
+    @cached_property
+    def scan(self) -> Engine:
+        return make_scan(self.points, self.p)
+
+    def engine_for(self, Q: Floats, k: int) -> Engine:
+        """Near the crossover, the winner depends on the data's shape. A large job holds a race."""
+        n, d = self.points.shape
+        is_large = len(Q) >= 2000 and n >= max(2000, 20 * k)
+        if is_large and 3 < d <= TREE_FEATURES and k not in self._tree_won:
+            with one_thread():
+                self._tree_won[k] = self._race(Q[:: len(Q) // RACERS][:RACERS], k + 1)
+        return self.tree if self._tree_won.get(k, tree_pays(n, d, self.p)) else self.scan
+
+    def _race(self, Q: Floats, m: int) -> bool:
+        """Does the tree answer these queries sooner than the scan?"""
+
+        def seconds(engine: Engine, queries: Floats) -> float:
+            start = perf_counter()
+            self.shortlist(engine, queries, m)
+            return perf_counter() - start
+
+        to_beat = seconds(self.scan, Q)
+        if seconds(self.tree, Q[:4]) > to_beat / 2:
+            return False  # hopeless, so spare the rest
+        return seconds(self.tree, Q) < to_beat
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def shortlist(self, engine: Engine, Q: Floats, m: int) -> Shortlist:
+        """The engine's list, with bounds on `metric.between`."""
+        embedded = self.metric.embed(Q)
+        points = embedded if self.unit == 1 else embedded / self.unit
+        if points.min() > -FAR and points.max() < FAR:
+            low, high, rows = engine.shortlist(points, m)
+        else:  # pulling a query inward only shortens its distances, so the lower bounds hold
+            low, high, rows = engine.shortlist(np.clip(np.nan_to_num(points), -FAR, FAR), m)
+            high[:] = np.inf
+        if self.stretch != 1 or self.unit != 1:
+            low = low * min(self.stretch, 1) * self.unit
+            high = high * max(self.stretch, 1) * self.unit
+        return Shortlist(*self.metric.bracket(low, high, embedded), rows)
+
+
+def tree_pays(n: int, d: int, p: float) -> bool:
+    """A tree prunes well while the samples far outnumber the 2^d corners around a query.
+
+    The margins are measured. The scan is fastest for p = 2, and a box prunes best for p = ∞.
+    """
+    margin = {1: 5, 2: 6, np.inf: -5}[p]
+    return d <= max(3, np.log2(n) - margin)
