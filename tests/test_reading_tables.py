@@ -1,6 +1,7 @@
 """Text tables and workbooks, as people save and type them."""
 
 import io
+import tracemalloc
 import unicodedata
 
 import numpy as np
@@ -322,3 +323,16 @@ def test_a_label_merged_down_its_rows_counts_for_each(tmp_path):
         book.active.merge_cells(cells)
     book.save(tmp_path / "merged.xlsx")
     assert nn.read_samples(tmp_path / "merged.xlsx").y.tolist() == list("xxzz")
+
+
+def test_memory_is_a_small_multiple_of_the_file(tmp_path):
+    table = np.random.default_rng(0).integers(0, 256, (6000, 100))
+    path = tmp_path / "pixels.csv"
+    np.savetxt(path, table, fmt="%d", delimiter=",")
+    nn.read_samples(path, label=None)  # loads the modules
+    tracemalloc.start()
+    X = nn.read_samples(path, label=None).X
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert np.array_equal(X, table)
+    assert peak < 12 * path.stat().st_size  # a string for each cell would take 25 times

@@ -28,10 +28,11 @@ def lacks_label(column: Column) -> np.ndarray:
     """True for each row without a label. Among codes such as EU and AS, NA is one more."""
     if not column.holds_text:
         return ~np.isfinite(column.values)
-    missing = {cell for cell in set(column.cells) if is_missing(cell)}
+    cells = column.cells()
+    missing = {cell for cell in set(cells) if is_missing(cell)}
     if column.words and all(re.fullmatch("[A-Z]{2}", word) for word in set(column.words)):
         missing.discard("NA")
-    return np.array([cell in missing for cell in column.cells])
+    return np.array([cell in missing for cell in cells])
 
 
 def to_labels(column: Column, rows: np.ndarray) -> tuple[np.ndarray, list[str]]:
@@ -45,7 +46,7 @@ def to_labels(column: Column, rows: np.ndarray) -> tuple[np.ndarray, list[str]]:
                 f"The label {column.name!r} holds measurements, such as "
                 f"{values[values % 1 != 0][0]}, and not classes. Choose another with label=."
             )
-    labels = [unicodedata.normalize("NFC", column.text(row)) for row in rows.tolist()]
+    labels = [unicodedata.normalize("NFC", text) for text in column.texts(rows)]
     spellings: dict[str, list[str]] = {}
     for label, _ in Counter(labels).most_common():
         spellings.setdefault(class_key(label), []).append(label)

@@ -27,7 +27,7 @@ def has_few_whole_numbers(column: Column) -> bool:
 def find_label(table: Table) -> Column:
     """The column with a usual name; else the only one of text; else of a few whole numbers."""
     columns = [column for column in table.columns if not _has_id_name(column)]
-    n = len(table.columns[0].cells)
+    n = len(table.columns[0].values)
     kinds = {c: len(set(map(class_key, set(c.words)))) for c in columns if c.is_text}
     candidates = (
         [column for column in table.columns if is_label_name(column.name)]

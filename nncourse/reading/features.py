@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from nncourse.reading.packed import pack
 from nncourse.reading.table import Column, Table, listing
 from nncourse.validation import Floats
 
@@ -29,8 +30,8 @@ def _without_thousands(column: Column, decimal: str) -> Column:
     if other not in column.joined:
         return column
     is_grouped = GROUPED[decimal].fullmatch
-    cells = [cell.replace(other, "") if is_grouped(cell) else cell for cell in column.cells]
-    return Column(column.name, cells)
+    cells = [cell.replace(other, "") if is_grouped(cell) else cell for cell in column.cells()]
+    return Column(column.name, pack(cells))
 
 
 def _refuse_doubtful_commas(table: Table, features: list[Column]) -> None:
@@ -43,8 +44,9 @@ def _refuse_doubtful_commas(table: Table, features: list[Column]) -> None:
     for mark, decimal in [(",", "."), (".", ",")]:
         for column, cell in _numbers_with(mark, features):
             if GROUPED[decimal].fullmatch(cell):
+                row = column.cells().index(cell)
                 raise ValueError(
-                    f"{_cell(table, column, column.cells.index(cell))} holds {cell!r}, whose mark "
+                    f"{_cell(table, column, row)} holds {cell!r}, whose mark "
                     "may be decimal or may separate thousands. Give the decimal mark: "
                     "decimal=',' or decimal='.'."
                 )
@@ -56,7 +58,7 @@ def _numbers_with(mark: str, features: list[Column]) -> Iterator[tuple[Column, s
         (column, cell)
         for column in features
         if mark in column.joined
-        for cell in column.cells
+        for cell in column.cells()
         if mark in cell and DIGITS_AND_MARKS.fullmatch(cell)
     )
 
@@ -85,7 +87,7 @@ def complete_rows(
 def _fault(table: Table, column: Column, row: int) -> str:
     if row in table.misshapen:
         return f"The sample on {table.place(row)} {table.misshapen[row]}."
-    text = column.text(row)
+    text = column.cells()[row].strip()
     if not text:
         return f"{_cell(table, column, row)} is empty."
     needed = "a class" if column is table.label else "a finite number"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nncourse.reading.columns import has_few_whole_numbers
+from nncourse.reading.packed import pack
 from nncourse.reading.table import Column, Table, is_label_name, listing, unnamed_columns
 from nncourse.reading.variables import Variable
 
@@ -129,7 +130,7 @@ class Layout:
                 raise self._ambiguous("Each matrix may be a class, or may have a label column.")
         places = [(v.name, n + 1) for v, block in zip(members, blocks) for n in range(len(block))]
         columns = unnamed_columns(np.vstack(blocks).T)
-        label = Column("variable", [name for name, _ in places])
+        label = Column("variable", pack([name for name, _ in places]))
         table = Table([*columns, label], lambda row: "{}, sample {}".format(*places[row]))
         if self.label in ("auto", None):
             table.label = label
@@ -182,7 +183,8 @@ def _stem(variable: Variable) -> str:
 
 
 def _column(vector: Variable) -> Column:
-    return Column(vector.name, vector.known().ravel())
+    cells = vector.known().ravel()
+    return Column(vector.name, cells if vector.is_numeric else pack(cells.tolist()))
 
 
 def _has_label_name(variable: Variable) -> bool:

@@ -142,8 +142,7 @@ def _samples(
         return Samples(source, X[rows], None, names, None, table.notes)
 
     is_exact = is_saved and table.label is given
-    cells = table.label.cells
-    unlabeled = [not cell for cell in cells] if is_exact else classes.lacks_label(table.label)
+    unlabeled = saved.lacks_label(table.label) if is_exact else classes.lacks_label(table.label)
     bad = np.column_stack([~np.isfinite(X), unlabeled])
     rows = complete_rows(table, [*features, table.label], bad, drop_incomplete)
     if is_exact:

@@ -1,12 +1,13 @@
 """Which rows of a table are its title, its header and its samples."""
 
 import re
+from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator
-from itertools import takewhile
+from collections.abc import Sequence
 from typing import Literal
 
-from nncourse.reading.splitting import Row, commonest
+from nncourse.reading.packed import Row, Rows, is_blank, unpack
+from nncourse.reading.splitting import commonest
 from nncourse.reading.table import (
     MAX_CELLS,
     Column,
@@ -27,8 +28,8 @@ SUMMARY = re.compile(
 class Pattern:
     """What a sample of this table looks like, judged from rows all through it."""
 
-    def __init__(self, rows: list[Row]):
-        spread = rows[:100] + rows[100 :: 1 + len(rows) // 100]
+    def __init__(self, rows: Rows):
+        spread = [*rows.part(stop=100), *rows.part(100, step=1 + len(rows) // 100)]
         probe = [row.cells for row in spread if any(map(is_number, row.cells))]
         if not probe:
             raise ValueError(NO_SAMPLES + " Write numbers without units, one to a cell.")
@@ -37,7 +38,7 @@ class Pattern:
         self.used = {n for n, cells in enumerate(columns) if _mostly(map(str.strip, cells))}
         self.numeric = {n for n in self.used if _mostly(map(is_number, columns[n]))}
         self.is_whole = not any("." in cell for n in self.numeric for cell in columns[n])
-        self.words = {n: Counter(_words(rows, n)) for n in self.used - self.numeric}
+        self.words = _word_counts(rows, sorted(self.used - self.numeric), self.width)
 
     def repeats(self, row: Row, n: int) -> bool:
         """Whether this text cell comes again in its column, as a class does and a name does not."""
@@ -71,41 +72,53 @@ def _word(row: Row, n: int) -> str:
     return row.cells[n].strip().casefold() if n < len(row.cells) else ""
 
 
-def _words(rows: list[Row], n: int) -> Iterator[str]:
-    return (word for row in rows if (word := _word(row, n)))
+def _columns(rows: Rows, places: Sequence[int], width: int) -> list[str]:
+    if places and width * len(rows) > MAX_CELLS:
+        raise ValueError(f"The table has over {MAX_CELLS:,} cells. Keep fewer rows or columns.")
+    return rows.columns(places, width)
 
 
-def to_table(rows: list[Row], header: Header, unit: str = "line") -> Table:
+def _word_counts(rows: Rows, places: Sequence[int], width: int) -> dict[int, Counter[str]]:
+    """How often each word comes in each of these columns."""
+    return {
+        n: Counter(filter(None, map(str.strip, unpack(column.casefold()))))
+        for n, column in zip(places, _columns(rows, places, width))
+    }
+
+
+def to_table(rows: Rows, header: Header, unit: str = "line") -> Table:
     """The samples under their header. Every row above or below them is reported in a note."""
-    totals = list(takewhile(lambda row: _is_summary(row, rows), reversed(rows)))[::-1]
-    rows = rows[: len(rows) - len(totals)]
+    end = next((n for n in range(len(rows), 0, -1) if n == 1 or not _is_summary(n - 1, rows)), 0)
+    rows, totals = rows.part(stop=end), rows.part(end)
     if header == "auto":
         names, samples = _find_header(rows)
     else:
         names = next((row for row in rows if row.line == header), None)
         if header is not None and names is None:
             raise ValueError(f"header={header!r} must be the number of a {unit} with names on it.")
-        samples = [row for row in rows if row.line > (header or 0)]
+        samples = rows.part(bisect(rows.lines, header or 0))
     table = under_header(names, samples, unit)
-    titles = [row for row in rows[: len(rows) - len(samples)] if row is not names]
-    for place, left_out in [("above", titles), ("below", totals)]:
+    titles = [row for row in rows.part(stop=len(rows) - len(samples)) if row != names]
+    for place, left_out in [("above", titles), ("below", list(totals))]:
         for row in left_out:
             text = " ".join(" ".join(row.cells).split())
             table.notes.append(f"left out {unit} {row.line}, {place} the samples: {text[:60]!r}")
     return table
 
 
-def _is_summary(row: Row, rows: list[Row]) -> bool:
+def _is_summary(place: int, rows: Rows) -> bool:
     """Whether the row says "total", "mean" or the like. A class of that name would come again."""
+    row = rows[place]
     marked = [n for n in range(len(row.cells)) if SUMMARY.fullmatch(_word(row, n))]
-    return row is not rows[0] and any(Counter(_words(rows, n))[_word(row, n)] == 1 for n in marked)
+    counts = _word_counts(rows, marked, len(row.cells))
+    return any(counts[n][_word(row, n)] == 1 for n in marked)
 
 
-def _find_header(rows: list[Row]) -> tuple[Row | None, list[Row]]:
+def _find_header(rows: Rows) -> tuple[Row | None, Rows]:
     pattern = Pattern(rows)
     first = next((n for n, row in enumerate(rows) if pattern.is_sample(row)), len(rows))
-    if _is_numbered_header(rows[0], rows[1:]):
-        return rows[0], rows[1:]
+    if _is_numbered_header(rows[0], rows.part(1)):
+        return rows[0], rows.part(1)
     candidates = [n for n in range(first) if _may_be_header(rows[n], pattern)]
     best = max(candidates, key=lambda n: (*_merit(rows[n], pattern), n), default=-1)
     doubtful = (
@@ -116,7 +129,7 @@ def _find_header(rows: list[Row]) -> tuple[Row | None, list[Row]]:
     start = next(doubtful, first)
     if best < 0 and start < len(rows):
         _refuse_doubtful_first_row(rows[start], pattern)
-    return rows[best] if best >= 0 else None, rows[start:]
+    return rows[best] if best >= 0 else None, rows.part(start)
 
 
 def _may_be_header(row: Row, pattern: Pattern) -> bool:
@@ -144,13 +157,16 @@ def _uncommented(row: Row, width: int) -> list[str]:
     return row.cells[1:] if row.cells[0] in ("#", "%") and len(row.cells) > width else row.cells
 
 
-def _is_numbered_header(row: Row, below: list[Row]) -> bool:
+def _is_numbered_header(row: Row, below: Rows) -> bool:
     """pandas names columns 0, 1, 2 … That is no sample if a column's other cells have points."""
     names = row.cells[1:] if row.cells[0] == "" else row.cells
     return (
         len(below) > 1 < len(names)
         and names == list(map(str, range(len(names))))
-        and any(all("." in _word(other, n) for other in below) for n in range(len(row.cells)))
+        and any(
+            all("." in cell for cell in unpack(column))
+            for column in _columns(below, range(len(row.cells)), len(row.cells))
+        )
     )
 
 
@@ -165,15 +181,14 @@ def _refuse_doubtful_first_row(row: Row, pattern: Pattern) -> None:
             )
 
 
-def under_header(header: Row | None, samples: list[Row], unit: str = "line") -> Table:
+def under_header(header: Row | None, samples: Rows, unit: str = "line") -> Table:
     """The samples as columns. A column with neither a name nor a value is no column."""
     if not samples:
         raise ValueError(NO_SAMPLES)
-    width = commonest(len(row.cells) for row in samples)
-    if width * len(samples) > MAX_CELLS:
-        raise ValueError(f"The table has over {MAX_CELLS:,} cells. Keep fewer rows or columns.")
-    regular = [row.cells for row in samples if len(row.cells) == width]
-    least = width if regular[0][-1].strip() else max(map(_filled_width, regular))
+    width = commonest(samples.widths)
+    regular = (row.cells for row in samples if len(row.cells) == width)
+    first = samples[samples.widths.index(width)].cells
+    least = width if first[-1].strip() else max(map(_filled_width, regular))
     names = _uncommented(header, width) if header else []
     if len(names) == width - 1 > 0 and _starts_with_row_numbers(samples):
         names = ["", *names]  # R writes no name above them
@@ -184,27 +199,24 @@ def under_header(header: Row | None, samples: list[Row], unit: str = "line") -> 
             "Give each column one name, and use a separator that no name or number holds."
         )
     misshapen = {
-        n: f"has {len(row.cells)} cell{'s' * (len(row.cells) > 1)}, where the others have {width}"
-        for n, row in enumerate(samples)
-        if len(row.cells) != width and (len(row.cells) < least or _filled_width(row.cells) > width)
+        n: f"has {given} cell{'s' * (given > 1)}, where the others have {width}"
+        for n, given in enumerate(samples.widths)
+        if given != width and (given < least or _filled_width(samples[n].cells) > width)
     }
-    grid = (
-        cells if len(cells) == width else (cells + [""] * width)[:width] for _, cells in samples
-    )
     found = [
-        (name.strip(), cells)
-        for name, cells in zip(names + [""] * width, zip(*grid))
-        if name.strip() or any(map(str.strip, cells))
+        (name.strip(), packed)
+        for name, packed in zip(names + [""] * width, _columns(samples, range(width), width))
+        if name.strip() or not is_blank(packed)
     ]
     columns = [
-        Column(name or f"column {n}", cells, named=bool(name))
-        for n, (name, cells) in enumerate(found, start=1)
+        Column(name or f"column {n}", packed, named=bool(name))
+        for n, (name, packed) in enumerate(found, start=1)
     ]
-    lines = [row.line for row in samples]
+    lines = samples.lines
     return Table(columns, lambda row: f"{unit} {lines[row]}", misshapen=misshapen)
 
 
-def _starts_with_row_numbers(samples: list[Row]) -> bool:
+def _starts_with_row_numbers(samples: Rows) -> bool:
     start = int(samples[0].cells[0] == "1")
     return all(row.cells[0] == str(n) for n, row in enumerate(samples, start))
 

@@ -99,7 +99,8 @@ def saved_table(content: bytes) -> Table | None:
     """The table of a saved file, with its label. None for any other file."""
     if not (content.startswith(BOM_UTF8) and SIGNATURE.search(content)):
         return None
-    header, *samples = split(io.StringIO(content.decode("utf-8-sig"), newline=""), ",")
+    rows = split(io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", newline=""), ",")
+    header, samples = rows[0], rows.part(1)
     if header.cells[-1] not in LABEL_TYPES:
         return None
     table = under_header(header, samples)
@@ -109,14 +110,18 @@ def saved_table(content: bytes) -> Table | None:
     return table
 
 
+def lacks_label(label: Column) -> np.ndarray:
+    return np.array([not cell for cell in label.cells()])
+
+
 def saved_labels(table: Table, label: Column, rows: np.ndarray) -> np.ndarray:
-    labels, convert = [], LABEL_TYPES[label.name]
+    labels, cells, convert = [], label.cells(), LABEL_TYPES[label.name]
     for row in rows.tolist():
         try:
-            labels.append(convert(label.cells[row]))
+            labels.append(convert(cells[row]))
         except ValueError:
             raise ValueError(
-                f"On {table.place(row)}, {label.cells[row]!r} does not fit the column's name, "
+                f"On {table.place(row)}, {cells[row]!r} does not fit the column's name, "
                 f"{label.name!r}. Fix it, or rename the column to 'label'."
             ) from None
     return np.array(labels)

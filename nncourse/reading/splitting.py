@@ -12,17 +12,13 @@ from typing import Any, NamedTuple
 import charset_normalizer
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from nncourse.reading.packed import BREAK, Rows
 from nncourse.reading.table import MAX_BYTES, MAX_CELLS, is_number, listing
 
 ENCODINGS = ["ascii", "utf_8", "utf_16", "gb18030"]  # by preference: é in UTF-8 is 茅 in GBK
 SEPARATORS = ["\t", ";", ",", "，"]
 SPACES, GAPS = " ", "  "  # aligned columns; between gaps, a name may hold single spaces
 RUN_TOGETHER = re.compile(r"\s*[-+]?[\d.,]+[\s;]+\S")  # a number with the next cell stuck to it
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
 
 
 def decode(content: bytes) -> str:
@@ -36,8 +32,12 @@ def decode(content: bytes) -> str:
     return str(match).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def split(lines: Iterable[str], separator: str) -> Iterator[Row]:
-    """The rows that are not empty, each with the line on which it starts."""
+def split(lines: Iterable[str], separator: str) -> Rows:
+    return Rows.of(_numbered_cells(lines, separator))
+
+
+def _numbered_cells(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """The cells of each row, with the line on which it starts."""
     if separator in (SPACES, GAPS):
         cut = str.split if separator == SPACES else re.compile(r"\s{2,}|\t").split
         separator = " " if separator == SPACES else "\t"
@@ -45,14 +45,13 @@ def split(lines: Iterable[str], separator: str) -> Iterator[Row]:
     reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
     try:
         for cells in reader:
-            if any(map(str.strip, cells)):
-                yield Row(line, cells)
+            yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise ValueError(f"Line {line} cannot be split ({error}). Is a quote left open?") from None
 
 
-def text_rows(text: str) -> list[Row]:
+def text_rows(text: str) -> Rows:
     """The rows, split at whichever separator brings out the most numbers."""
     lines = re.findall(".*\n|.+", text)
     filled = [line for line in lines if line.strip() and line[0] not in "#%"] or lines
@@ -64,8 +63,8 @@ def text_rows(text: str) -> list[Row]:
     scores[aligned] = fits[aligned].numbers
     if fits[aligned].rows > 1.2 * fits["\t"].rows:  # tabs in uneven runs only align the columns
         del scores["\t"]
-    rows = list(split(lines, max(scores, key=scores.__getitem__)))
-    for row in rows if '"' in text else []:
+    rows = split(lines, max(scores, key=scores.__getitem__))
+    for row in (rows[n] for n, packed in enumerate(rows.packed) if BREAK in packed):
         if any(cell.count("\n") > 1 or cell.endswith("\n") for cell in row.cells):
             raise ValueError(f"A quote on line {row.line} swallows the lines below. Close it.")
     return rows
@@ -89,7 +88,7 @@ def commonest(widths: Iterable[int]) -> int:
     return max(counts, key=lambda width: (counts[width], width), default=0)
 
 
-def workbook_rows(content: bytes, sheet: str | None) -> tuple[list[Row], list[str]]:
+def workbook_rows(content: bytes, sheet: str | None) -> tuple[Rows, list[str]]:
     """The rows of the sheet asked for, or of the only one with a table of numbers; and notes."""
     try:
         _refuse_huge_workbook(content)
@@ -113,14 +112,16 @@ def workbook_rows(content: bytes, sheet: str | None) -> tuple[list[Row], list[st
         )
     chosen = tables[0] if tables else next(iter(sheets), "")
     others = listing(repr(name) for name in names if name != chosen)
-    return sheets.get(chosen, []), [f"read sheet {chosen!r}, and not {others}"] * bool(others)
+    return sheets.get(chosen, Rows.of([])), [f"read sheet {chosen!r}, and not {others}"] * bool(
+        others
+    )
 
 
-def _holds_numbers(rows: list[Row]) -> bool:
-    return sum(any(map(is_number, row.cells)) for row in rows[:100]) >= 3
+def _holds_numbers(rows: Rows) -> bool:
+    return sum(any(map(is_number, row.cells)) for row in rows.part(stop=100)) >= 3
 
 
-def _sheet_rows(book: CalamineWorkbook, name: str) -> list[Row]:
+def _sheet_rows(book: CalamineWorkbook, name: str) -> Rows:
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         sheet = book.get_sheet_by_name(name)  # warns about an option for merged cells, unused here
     grid = sheet.to_python(skip_empty_area=False)
@@ -130,8 +131,7 @@ def _sheet_rows(book: CalamineWorkbook, name: str) -> list[Row]:
             for cells in grid[top + 1 : bottom + 1]:
                 if any(is_number(_cell_text(cell)) for cell in cells):
                     cells[left] = grid[top][left]
-    rows = (Row(line, list(map(_cell_text, cells))) for line, cells in enumerate(grid, start=1))
-    return [row for row in rows if any(map(str.strip, row.cells))]
+    return Rows.of(enumerate((list(map(_cell_text, cells)) for cells in grid), start=1))
 
 
 def _cell_text(cell: Any) -> str:

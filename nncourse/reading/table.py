@@ -1,5 +1,6 @@
 """The form that every file is brought into: named columns of cells, one row a sample."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
@@ -10,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from nncourse.validation import Floats
+from nncourse.reading.packed import unpack
+from nncourse.validation import Floats, Integers
 
 MAX_BYTES = 50_000_000
 MAX_CELLS = 25_000_000  # for formats in which a small file can describe a huge table
@@ -49,7 +51,7 @@ def number(cell: str) -> float:
 
 
 def is_number(cell: str) -> bool:
-    return bool(abs(number(cell)) < np.inf)
+    return math.isfinite(number(cell))
 
 
 def listing(items: Iterable[Any], most: int = 12) -> str:
@@ -60,33 +62,40 @@ def listing(items: Iterable[Any], most: int = 12) -> str:
 
 @dataclass(eq=False)
 class Column:
-    """`cells` are texts, or a MATLAB file's floats. A column without a header is not `named`."""
+    """`content` is packed text, or a MATLAB file's floats. Without a header it is not `named`."""
 
     name: str
-    cells: Any
+    content: Any
     named: bool = True
 
-    @cached_property
+    @property
     def holds_text(self) -> bool:
-        return isinstance(self.cells[0], str)
+        return isinstance(self.content, str)
 
-    @cached_property
+    @property
     def joined(self) -> str:
         """All the text at once, for quick searches."""
-        return "\n".join(self.cells) if self.holds_text else ""
+        return self.content if self.holds_text else ""
+
+    def cells(self) -> list[str]:
+        return unpack(self.content) if self.holds_text else list(map(str, self.content.tolist()))
+
+    def texts(self, rows: Integers) -> list[str]:
+        """The cells in these rows, without the spaces around them."""
+        cells = self.cells() if len(rows) else []
+        return [cells[row].strip() for row in rows.tolist()]
 
     @cached_property
     def values(self) -> Floats:
         """The cells as numbers, with NaN for the rest."""
         if not self.holds_text:
-            return self.cells
-        if "_" not in self.joined:  # Python reads 1_2 as 12
+            return self.content
+        cells = unpack(self.content.replace(",", "."))
+        if "_" not in self.content:  # Python reads 1_2 as 12
             with suppress(ValueError):
-                has_commas = "," in self.joined
-                cells = [c.replace(",", ".") for c in self.cells] if has_commas else self.cells
-                return np.fromiter(map(float, cells), float)
-        known = {cell: number(cell) for cell in set(self.cells)}
-        return np.array([known[cell] for cell in self.cells])
+                return np.fromiter(map(float, cells), float, len(cells))
+        known = {cell: number(cell) for cell in set(cells)}
+        return np.array([known[cell] for cell in cells])
 
     @property
     def numbers(self) -> Floats:
@@ -95,7 +104,7 @@ class Column:
     @cached_property
     def words(self) -> list[str]:
         """The cells that are neither numbers nor missing."""
-        others = [self.text(row) for row in np.flatnonzero(np.isnan(self.values)).tolist()]
+        others = self.texts(np.flatnonzero(np.isnan(self.values)))
         missing = set(filter(is_missing, set(others)))
         return [cell for cell in others if cell not in missing]
 
@@ -105,10 +114,8 @@ class Column:
 
     @cached_property
     def is_whole(self) -> bool:
-        return not self.is_text and self.numbers.size > 0 and not (self.numbers % 1).any()
-
-    def text(self, row: Any) -> str:
-        return str(self.cells[row]).strip()
+        numbers = self.numbers
+        return not self.is_text and numbers.size > 0 and np.array_equal(numbers, numbers.round())
 
 
 def unnamed_columns(matrix: Iterable[Any]) -> list[Column]:
