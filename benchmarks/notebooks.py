@@ -4,6 +4,7 @@ Each notebook runs in a fresh process on one thread. Times are processor seconds
 """
 
 import contextlib
+import gc
 import io
 import multiprocessing
 import os
@@ -25,6 +26,7 @@ def seconds(function, *arguments, **options):
 
 def slider_moves(slider):
     """The time to the PNG's bytes, for a first visit to up to nine stops of each control."""
+    gc.collect()  # or some move would pay for the garbage of all the cells before it
     return sorted(
         seconds(slider.picture, **{name: value})
         for name, control in slider.controls.items()

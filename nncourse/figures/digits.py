@@ -1,7 +1,9 @@
 """Handwritten digits, as 8 × 8 images, beside their neighbors."""
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.colors import Normalize
 
 from nncourse.classifiers import KNNClassifier
 from nncourse.datasets import Labeled
@@ -13,41 +15,41 @@ from nncourse.validation import Floats
 PITCH = 10  # from one image to the next: 8 pixels and a gap
 
 
-def _blank(ax: Axes, columns: float, rows: float) -> None:
-    ax.set(xlim=(-1, PITCH * columns - 1), ylim=((PITCH + 2) * rows - 3, -4), aspect="equal")
-    ax.set_axis_off()
+class Sheet:
+    """Rows of labeled images, gathered into one image, which is far quicker to draw than many."""
 
+    def __init__(self, ax: Axes, columns: float, rows: int):
+        ax.set(xlim=(-1, PITCH * columns - 1), ylim=((PITCH + 2) * rows - 3, -4), aspect="equal")
+        ax.set_axis_off()
+        self.ax, self.pixels = ax, np.full(((PITCH + 2) * rows, round(PITCH * columns)), np.nan)
 
-def _draw_row(
-    ax: Axes, images: Floats, labels: np.ndarray, truth: object, column: float = 0, row: int = 0
-) -> None:
-    """Images from left to right, each below its label. A label unlike `truth` is crossed."""
-    left, top = PITCH * column, (PITCH + 2) * row
-    tiles = np.pad(
-        images.reshape(-1, 8, 8), [(0, 0), (0, 0), (0, PITCH - 8)], constant_values=np.nan
-    )
-    extent = (left, left + PITCH * len(images), top + 8, top)
-    ax.imshow(
-        np.hstack(list(tiles)),
-        cmap="Greys",
-        vmin=-1.5,
-        vmax=16,
-        extent=extent,
-        interpolation="nearest",
-    )
-    for place, label in enumerate(labels):
-        agrees = truth is None or label == truth
-        text, color = (f"{label}", INK) if agrees else (f"{label} ✗", RED)
-        ax.text(left + PITCH * place + 4, top - 0.6, text, ha="center", color=color)
+    def add(
+        self, images: Floats, labels: np.ndarray, truth: object, column: float = 0, row: int = 0
+    ) -> None:
+        """Images from left to right, each below its label. A label unlike `truth` is crossed."""
+        for place, (image, label) in enumerate(zip(images, labels)):
+            left, top = round(PITCH * (column + place)), (PITCH + 2) * row
+            self.pixels[top : top + 8, left : left + 8] = image.reshape(8, 8)
+            agrees = truth is None or label == truth
+            text, color = (f"{label}", INK) if agrees else (f"{label} ✗", RED)
+            self.ax.text(left + 4, top - 0.6, text, ha="center", color=color)
+
+    def draw(self) -> None:
+        """Show the images added so far, and start afresh."""
+        height, width = self.pixels.shape
+        colors = colormaps["Greys"](Normalize(-1.5, 16)(self.pixels), bytes=True)
+        self.ax.imshow(colors, extent=(0, width, height, 0), interpolation="nearest")
+        self.pixels[:] = np.nan
 
 
 def show_digits(X: Floats, y: np.ndarray, per_digit: int = 3) -> Picture:
     """The first few samples of each digit."""
     figure, ax = new_figure(size=(7, 0.5 + 0.85 * per_digit))
-    _blank(ax, 10, per_digit)
+    sheet = Sheet(ax, 10, per_digit)
     for row in range(per_digit):
         chosen = [np.flatnonzero(y == digit)[row] for digit in np.unique(y)]
-        _draw_row(ax, X[chosen], y[chosen], None, row=row)
+        sheet.add(X[chosen], y[chosen], None, row=row)
+    sheet.draw()
     ax.set_title("Each digit is 64 gray levels, so one point in 64 dimensions")
     return Picture.of(figure, "Blurry 8 by 8 images of the handwritten digits 0 to 9.")
 
@@ -60,16 +62,17 @@ def mistakes_slider(train: Labeled, test: Labeled, max_k: int = 9, shown: int = 
     answers = {k: model.set_params(k=k).predict(Q) for k in range(1, max_k + 1)}
     mistakes = {k: np.flatnonzero(answer != truth) for k, answer in answers.items()}
     figure, ax = new_figure(size=(7, 4.4))
-    _blank(ax, max_k + 2.6, shown)
+    sheet = Sheet(ax, max_k + 2.6, shown)
 
     def draw(k: int, page: int) -> str:
         first = min(shown * (page - 1), max(len(mistakes[k]) - 1, 0) // shown * shown)
         queries = mistakes[k][first : first + shown]
         for row, i in enumerate(queries):
             voters = neighbors[i, :k]
-            _draw_row(ax, Q[[i]], truth[[i]], None, row=row)
+            sheet.add(Q[[i]], truth[[i]], None, row=row)
             ax.text(17, (PITCH + 2) * row + 4, f"read as {answers[k][i]}", ha="center", va="center")
-            _draw_row(ax, X[voters], y[voters], truth[i], column=2.6, row=row)
+            sheet.add(X[voters], y[voters], truth[i], column=2.6, row=row)
+        sheet.draw()
         finding = f"k = {k}: {len(mistakes[k])} of {len(Q)} wrong"
         ax.set_title(
             f"{finding}. Mistakes {first + 1} to {first + len(queries)}, each with its voters"

@@ -99,26 +99,32 @@ def risk_slider(train: Labeled, test: Labeled, k: int) -> Slider:
     plane.samples(ax)
     plane.boundary(ax, shares.argmax(axis=1), colors=GRAY, linestyles="--", linewidths=1)
     plane.legend(figure, Line2D([], [], color=GRAY, ls="--", lw=1, label="plain vote"))
-    classes = plane.codes[model.kneighbors(plane.grid)[1]]
+    classes = plane.codes[model.index_.neighbors(plane.grid, k)]
+    losses = {cost: np.array([[0, cost], [1, 0]]) for cost in [0.1, 0.2, 0.5, 1, 2, 5, 10, 20]}
+    answers = {cost: model.predict_min_risk(test[0], loss) for cost, loss in losses.items()}
 
     def draw(cost: float) -> str:
-        loss = np.array([[0, cost], [1, 0]])
-        plane.regions(ax, voting.least_risk(shares, classes, loss))
-        wrong = model.predict_min_risk(test[0], loss) != test[1]
+        plane.regions(ax, voting.least_risk(shares, classes, losses[cost]))
+        wrong = answers[cost] != test[1]
         missed, alarms = wrong[test[1] == second].mean(), wrong[test[1] == first].mean()
         rates = f"{missed:.1%} of {second} missed, false alarms on {alarms:.1%} of {first}"
         finding = f"A miss costs {cost:g}: {rates}"
         ax.set_title(as_text(finding))
         return f"Minimum-risk regions. {finding}."
 
-    return Slider(figure, draw, cost=Control("cost of a miss", [0.1, 0.2, 0.5, 1, 2, 5, 10, 20], 5))
+    return Slider(figure, draw, cost=Control("cost of a miss", list(losses), 5))
 
 
 def reject_slider(train: Labeled, test: Labeled, k: int) -> Slider:
     """The band in which k-NN declines to answer, as it asks for more votes."""
     plane, model = Plane(*train), KNNClassifier(k).fit(*train)
-    shares = model.predict_proba(plane.grid)
-    decisions, top_votes = shares.argmax(axis=1), np.rint(k * shares.max(axis=1))
+
+    def poll(queries: ArrayLike) -> tuple[np.ndarray, Floats]:
+        shares = model.predict_proba(queries)
+        return shares.argmax(axis=1), np.rint(k * shares.max(axis=1))
+
+    (decisions, top_votes), (answers, test_votes) = poll(plane.grid), poll(test[0])
+    wrong = plane.classes[answers] != test[1]
     figure, ax = new_figure(size=(7, 4.8))
     plane.frame(ax)
     plane.samples(ax)
@@ -126,8 +132,8 @@ def reject_slider(train: Labeled, test: Labeled, k: int) -> Slider:
 
     def draw(needed: int) -> str:
         plane.regions(ax, np.where(top_votes >= needed, decisions, -1))
-        labels, accepted = model.predict_or_reject(test[0], needed / k)
-        error = np.sum((labels != test[1]) & accepted) / max(accepted.sum(), 1)
+        accepted = test_votes >= needed
+        error = np.sum(wrong & accepted) / max(accepted.sum(), 1)
         rates = f"{1 - accepted.mean():.1%} rejected, {error:.1%} of the rest wrong"
         finding = f"{needed} of {k} votes needed: {rates}"
         ax.set_title(finding)

@@ -10,6 +10,8 @@ from nncourse.figures.plane import Plane
 from nncourse.figures.style import COLORS, GRAY, INK, MARKERS, class_style, tint
 from nncourse.validation import Floats, Integers
 
+MOST_NUMBERED = 50  # more numbers would hide each other, and slow the sliders
+
 
 def window(X: ArrayLike, reach: ArrayLike | None = None) -> Plane:
     """A plane around points that have no labels."""
@@ -39,11 +41,13 @@ def draw_clusters(ax: Axes, X: Floats, labels: Integers, size: float = 22) -> No
 
 
 def draw_numbered(ax: Axes, X: Floats, labels: Integers | None = None) -> None:
-    """Each point as its row number, on a disk in the color of its cluster."""
+    """Each point as a disk in the color of its cluster, with its row number if there is room."""
+    numbered = len(X) <= MOST_NUMBERED
     colors = [GRAY] * len(X) if labels is None else [class_style(p)["color"] for p in labels]
     x, y = X.T
-    ax.scatter(x, y, s=170, c=[tint(c, 0.35) for c in colors], edgecolors=colors, zorder=3)
-    for row in range(len(X)):
+    faces = [tint(color, 0.35) for color in colors]
+    ax.scatter(x, y, s=170 if numbered else 30, c=faces, edgecolors=colors, zorder=3)
+    for row in range(len(X) if numbered else 0):
         ax.text(x[row], y[row], str(row), size=8, ha="center", va="center_baseline", zorder=4)
 
 

@@ -8,7 +8,14 @@ from numpy.typing import ArrayLike
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from nncourse.clustering import NeighborFunctionClustering, matrices
-from nncourse.figures.links import count_of, draw_clusters, draw_links, draw_numbered, window
+from nncourse.figures.links import (
+    MOST_NUMBERED,
+    count_of,
+    draw_clusters,
+    draw_links,
+    draw_numbered,
+    window,
+)
 from nncourse.figures.picture import Picture
 from nncourse.figures.slider import Control, Slider
 from nncourse.figures.style import BLUE, INK, ORANGE, RED, as_text, new_figure, tint
@@ -109,13 +116,14 @@ def merge_slider(X: Floats) -> Slider:
     figure, ax = new_figure(size=(7.6, 5.2))
     window(X).frame(ax)
     figure.legend(handles=_link_legend(), loc="outside lower center", ncols=2)
+    has_room = len(X) <= MOST_NUMBERED
     for (i, j), loss in zip(model.links_, model.link_losses_):
-        if loss > 0:
+        if loss > 0 and has_room:
             _write_loss(ax, X[[i, j]], loss, INK)
 
     def draw(step: int) -> str:
         labels = _draw_after(ax, X, model, step)
-        event = "After step 4. Each link shows its loss, unless that is 0"
+        event = "After step 4" + ". Each link shows its loss, unless that is 0" * has_room
         if step > 0:
             _, _, gamma, limit, (i, j) = model.merges_[step - 1]
             _write_loss(ax, X[[i, j]], gamma, RED)

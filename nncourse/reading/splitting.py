@@ -112,9 +112,8 @@ def workbook_rows(content: bytes, sheet: str | None) -> tuple[Rows, list[str]]:
         )
     chosen = tables[0] if tables else next(iter(sheets), "")
     others = listing(repr(name) for name in names if name != chosen)
-    return sheets.get(chosen, Rows.of([])), [f"read sheet {chosen!r}, and not {others}"] * bool(
-        others
-    )
+    notes = [f"read sheet {chosen!r}, and not {others}"] * bool(others)
+    return sheets.get(chosen, Rows.of([])), notes
 
 
 def _holds_numbers(rows: Rows) -> bool:
