@@ -87,18 +87,17 @@ class ProductEngine:
     """‖q − x‖² = ‖q‖² − 2 q·x + ‖x‖² as one float32 matrix product.
 
     A float32 sum of n terms is off by at most about n·2⁻²⁴ times the sum of their sizes, which here
-    is at most 2(‖q‖² + ‖x‖²). Shrinking both squared norms by that share makes each score a lower
-    bound, and growing them makes it an upper one. The bounds are tight only near the origin, so
-    the origin is moved to the data.
+    is at most 2‖q‖‖x‖ + ‖x‖² ≤ 1.62(‖q‖² + ‖x‖²). Shrinking both squared norms by that share makes
+    each score a lower bound, and growing them makes it an upper one. The bounds are tight only near
+    the origin, so the origin is moved to the data.
     """
-
-    spare = 3
 
     def __init__(self, X: Floats, origin: Floats | None = None):
         n, d = X.shape
         self.X, self.batch = X, max(PANEL // max(n, 512), int(40 * d**0.5), 256)
+        self.spare = 3 + d // 128  # more features blur the order more
         self.origin = X[:: 1 + n // 1000].mean(axis=0) if origin is None else origin
-        self.error = 2.1 * (d + 12) * 2.0**-24  # 12 terms' worth for rounding inputs and keys
+        self.error = 1.7 * (d + 16) * 2.0**-24  # 16 terms' worth for rounding inputs and keys
         self.table = np.empty((n, d + 1), np.float32)  # each row is x, then ‖x‖²
         moved = np.subtract(X, self.origin, out=self.table[:, :-1], casting="same_kind")
         self.squares = np.einsum("ij,ij->i", moved, moved, dtype=float)

@@ -39,9 +39,9 @@ class ExactSearch:
                 distances[queries], rows[queries] = self._from_all_rows(points, k)
                 return queries[:0]
             shortlist = self.screen.shortlist(engine, points, m)
-            found = self._from_shortlist(points, k, shortlist, rough)
+            found, is_sure = self._from_shortlist(points, k, shortlist, rough)
             distances[queries], rows[queries] = found
-            return queries[~(found[0][:, -1] < shortlist.low[:, -1])]
+            return queries[~is_sure]
 
         def settle(queries: Integers, m: int) -> Integers:
             batch = min(engine.batch, BLOCK_SIZE // min(m, len(self.X)))
@@ -49,7 +49,8 @@ class ExactSearch:
             return np.concatenate(parts)
 
         pending, m = spatial_order(Q), k + engine.spare
-        if len(Q) > 5000:  # where ties are the rule, a few queries show it: start with longer lists
+        if len(Q) > max(5000, 20 * Q.shape[1]):
+            # Where ties are the rule, a few queries show it. Then start with longer lists.
             scouts = pending[:: len(Q) // 50]
             with one_thread():
                 while len(settle(scouts, m)) > len(scouts) / 3:
@@ -64,7 +65,10 @@ class ExactSearch:
         rows = np.argsort(distances, axis=1, kind="stable")[:, :k]
         return np.take_along_axis(distances, rows, axis=1), rows
 
-    def _from_shortlist(self, Q: Floats, k: int, shortlist: Shortlist, rough: bool) -> Neighbors:
+    def _from_shortlist(
+        self, Q: Floats, k: int, shortlist: Shortlist, rough: bool
+    ) -> tuple[Neighbors, np.ndarray]:
+        """The best k of each list, and whether the list is sure to hold all that might beat them."""
         low, high, rows = shortlist
         if rough:  # a row whose bounds are clear of the next ones' has a sure place in the list
             unsure = ~(high[:, :k] < low[:, 1 : k + 1])
@@ -74,7 +78,8 @@ class ExactSearch:
             distances = self._measure(Q, rows[:, :k])
         distances, best = in_order(distances, rows[:, :k])
 
-        contested = np.flatnonzero(low[:, k] <= distances[:, -1])
+        is_sure = distances[:, -1] < low[:, -1]
+        contested = np.flatnonzero(is_sure & (low[:, k] <= distances[:, -1]))
         if contested.size:  # rows further down the list might beat or tie the k-th
             rest, others = low[contested, k:], rows[contested, k:]
             rest = self._measure_where(
@@ -84,7 +89,7 @@ class ExactSearch:
                 np.hstack([distances[contested], rest]), np.hstack([best[contested], others])
             )
             distances[contested], best[contested] = (part[:, :k] for part in ranked)
-        return distances, best
+        return (distances, best), is_sure
 
     def _measure_where(self, wanted: np.ndarray, Q: Floats, rows: Integers, low: Floats) -> Floats:
         """The lower bounds, with true distances in the wanted places."""

@@ -42,10 +42,10 @@ class Screen:
     def engine_for(self, Q: Floats, k: int) -> Engine:
         """Near the crossover, the winner depends on the data's shape. A large job holds a race."""
         n, d = self.points.shape
-        is_large = len(Q) >= 2000 and n >= max(2000, 20 * k)
+        is_large = len(Q) >= (2000 if self.p == 2 else 800) and n >= max(2000, 20 * k)
         if is_large and 3 < d <= TREE_FEATURES and k not in self._tree_won:
             with one_thread():
-                self._tree_won[k] = self._race(Q[:: len(Q) // RACERS][:RACERS], k + 1)
+                self._tree_won[k] = self._race(Q[:: max(len(Q) // RACERS, 32)], k + 1)
         return self.tree if self._tree_won.get(k, tree_pays(n, d, self.p)) else self.scan
 
     def _race(self, Q: Floats, m: int) -> bool:

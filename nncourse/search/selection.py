@@ -32,27 +32,41 @@ def smallest(
         filled = min(height, n - start)
         score(slice(start, start + filled), panel[:filled])
         panel[filled:][:size] = np.inf  # completes the last groups
-        groups = panel[: filled + -filled % size].reshape(size, -1, n_queries)
-        minima = groups.min(axis=0)
-        # At first the m-th smallest group minimum will do: m scores are at or below it.
-        bar = best[:, -1].astype(dtype) if start else np.partition(minima, m - 1, axis=0)[m - 1]
-        rows, queries = _reaching(bar, groups, minima)
+        dealt = panel[: filled + -filled % size].reshape(size, -1, n_queries)  # into groups
+        minima = dealt.min(axis=0)
+        promising = _groups_below(minima, best[:, -1]) if start else _best_groups(minima, m)
+        rows, queries = _reaching(dealt, *promising)
         best = _merge(best, _keys(panel[rows, queries], start + rows), queries)[:, :m]
     return best, best.view(np.int64) & ROW_BITS
 
 
-def _reaching(bar: np.ndarray, groups: np.ndarray, minima: np.ndarray) -> tuple[Integers, Integers]:
-    """Where in the panel a score is at or below its query's bar, query by query."""
-    lanes, queries = np.divmod(np.flatnonzero(minima <= bar), len(bar))
+def _best_groups(minima: np.ndarray, m: int) -> tuple[Integers, Integers, np.ndarray]:
+    """Each query's m groups of smallest minimum, and the largest of these minima as its bar."""
+    keys = np.partition(_keys(minima.T, np.arange(len(minima))), m - 1, axis=1)[:, :m]
+    groups, queries = keys.view(np.int64) & ROW_BITS, np.arange(len(keys))[:, None]
+    return groups.ravel(), queries.repeat(m), minima[groups, queries].max(axis=1)
+
+
+def _groups_below(minima: np.ndarray, bar: np.ndarray) -> tuple[Integers, Integers, np.ndarray]:
+    """Query by query, the groups that hold a score below the bar. A tie would gain nothing."""
+    bar = bar.astype(minima.dtype)
+    groups, queries = np.divmod(np.flatnonzero(minima < bar), len(bar))
     order = np.argsort(queries.astype(np.min_scalar_type(len(bar))), kind="stable")
-    lanes, queries = lanes[order], queries[order]
-    members = groups.reshape(len(groups), -1).take(lanes * len(bar) + queries, axis=1)
-    which, member = np.divmod(np.flatnonzero((members <= bar[queries]).T), len(groups))
-    return member * len(minima) + lanes[which], queries[which]
+    return groups[order], queries[order], bar
+
+
+def _reaching(
+    dealt: np.ndarray, groups: Integers, queries: Integers, bar: np.ndarray
+) -> tuple[Integers, Integers]:
+    """Where in the panel these groups' scores are at or below their queries' bars."""
+    size, n_groups, n_queries = dealt.shape
+    members = dealt.reshape(size, -1).take(groups * n_queries + queries, axis=1)
+    which, member = np.divmod(np.flatnonzero((members <= bar[queries]).T), size)
+    return member * n_groups + groups[which], queries[which]
 
 
 def _keys(scores: np.ndarray, rows: Integers) -> Floats:
-    return (scores.astype(np.float64).view(np.int64) & ~ROW_BITS | rows).view(np.float64)
+    return (scores.astype(np.float64, order="C").view(np.int64) & ~ROW_BITS | rows).view(np.float64)
 
 
 def _merge(best: Floats, keys: Floats, queries: Integers) -> Floats:
