@@ -17,6 +17,7 @@ from threadpoolctl import threadpool_limits
 import nncourse as nn
 from nncourse.search import exact, selection
 from nncourse.search.copies import group_identical
+from nncourse.search.islands import Islands, island_centers
 from nncourse.search.metrics import METRICS, Metric, make_metric
 from nncourse.search.norms import norm
 from nncourse.search.screen import Screen
@@ -25,11 +26,17 @@ from nncourse.search.spatial import shadows
 seeds = st.integers(0, 2**32 - 1)
 
 
-@pytest.fixture(params=["tree", "scan"], scope="class")
+@pytest.fixture(params=["tree", "scan", "islands"], scope="class")
 def engine(request):
     """Force one engine, even on jobs so small that none would run."""
+
+    def engine_for(screen, *_):
+        if request.param == "islands":  # any centers must do, whether or not there are groups
+            return Islands(screen.points, screen.p, screen.points[:3])
+        return getattr(screen, request.param)
+
     with pytest.MonkeyPatch.context() as forced:
-        forced.setattr(Screen, "engine_for", lambda screen, *_: getattr(screen, request.param))
+        forced.setattr(Screen, "engine_for", engine_for)
         forced.setattr(exact, "SMALL_JOB", 0)
         yield
 
@@ -266,6 +273,29 @@ def test_a_large_job_goes_to_the_winner_of_the_race(faster, slowdown):
     screen.shortlist = pretend
     with patch("nncourse.search.screen.perf_counter", lambda: clock[0]):
         assert screen.engine_for(X, 3) is getattr(screen, faster)
+
+
+@pytest.mark.parametrize("groups", [1, 2, 9])
+def test_each_group_gets_one_center(groups):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(3000, 50)) + 100 * rng.integers(groups, size=(3000, 1))
+    assert sorted(np.rint(island_centers(X, 2)[:, 0] / 100)) == list(range(groups))
+
+
+def test_outliers_are_no_islands():
+    X = np.random.default_rng(0).normal(size=(400, 50))
+    X[:5] *= 1000
+    assert len(island_centers(X, 2)) == 1
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "chebyshev"])
+def test_queries_on_and_between_islands(metric):
+    rng = np.random.default_rng(0)
+    places = np.repeat([0, 30, 60, 1e8], [1000, 3, 1000, 200])
+    X = rng.normal(size=(len(places), 41)) + places[:, None]
+    Q = rng.normal(size=(2000, 41)) + rng.choice([0, 15, 30, 45, 60, 1e8], (2000, 1))
+    index = nn.NeighborIndex(X, metric.replace("cityblock", "manhattan"))
+    assert_array_equal(search(index, Q, 5)[1], cdist(Q, X, metric).argsort(kind="stable")[:, :5])
 
 
 def test_rows_that_share_a_shadow_are_not_copies():

@@ -1,14 +1,9 @@
 """Fast ways to draw up a shortlist of neighbors, under the Minkowski distance with p = 1, 2 or ∞.
 
-An engine may round. All it promises is this: `shortlist(Q, m)` returns, for each query, m rows with
-a lower and an upper bound on the distance of each. Both bounds ascend along the list, and no row
-off the list is nearer than the last lower bound. Coordinates arrive scaled: the samples' are near 1
-(within `NEAR_ONE`), the queries' below `FAR`.
-
-An engine works best on `batch` queries at a time, and on lists with `spare` rows more than needed.
+Coordinates arrive scaled: the samples' are near 1 (within `NEAR_ONE`), the queries' below `FAR`.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import pykdtree.kdtree
@@ -30,6 +25,19 @@ class Shortlist(NamedTuple):
     low: Floats
     high: Floats
     rows: Integers
+
+
+class Engine(Protocol):
+    """An engine may round. It promises only the bounds of its shortlist."""
+
+    batch: int  # the number of queries at a time on which it works best
+    spare: int  # how many rows beyond the k needed its lists should have
+
+    def shortlist(self, Q: Floats, m: int) -> Shortlist:
+        """For each query, m rows with a lower and an upper bound on the distance of each.
+
+        Both bounds ascend along the list. No row off the list is nearer than the last lower bound.
+        """
 
 
 class EuclideanTree:
@@ -126,9 +134,6 @@ class ProductEngine:
             nearby = ProductEngine(self.X, Q[leader])
             low[group], high[group], rows[group] = nearby.shortlist(Q[group], m)
         return Shortlist(low, high, rows)
-
-
-Engine = EuclideanTree | MinkowskiTree | ProductEngine | ScanEngine
 
 
 def make_scan(X: Floats, p: float) -> Engine:

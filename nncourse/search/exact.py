@@ -49,11 +49,11 @@ class ExactSearch:
             return np.concatenate(parts)
 
         pending, m = spatial_order(Q), k + engine.spare
-        if len(Q) > max(5000, 20 * Q.shape[1]):
+        if len(Q) > max(min(4 * engine.batch, 5000), 20 * Q.shape[1]):
             # Where ties are the rule, a few queries show it. Then start with longer lists.
             scouts = pending[:: len(Q) // 50]
             with one_thread():
-                while len(settle(scouts, m)) > len(scouts) / 3:
+                while len(settle(scouts, m)) > len(scouts) / 8:
                     m += m // 2
         while pending.size:
             pending, m = settle(pending, m), 3 * m
@@ -68,7 +68,7 @@ class ExactSearch:
     def _from_shortlist(
         self, Q: Floats, k: int, shortlist: Shortlist, rough: bool
     ) -> tuple[Neighbors, np.ndarray]:
-        """The best k of each list, and whether the list is sure to hold all that might beat them."""
+        """The best k of each list, and whether it is sure to hold all that might beat them."""
         low, high, rows = shortlist
         if rough:  # a row whose bounds are clear of the next ones' has a sure place in the list
             unsure = ~(high[:, :k] < low[:, 1 : k + 1])

@@ -7,8 +7,10 @@ import numpy as np
 
 from nncourse.blocks import one_thread
 from nncourse.search.engines import FAR, NEAR_ONE, Engine, Shortlist, make_scan, make_tree
+from nncourse.search.islands import Islands, island_centers
 from nncourse.search.metrics import Metric
 from nncourse.search.norms import unit_of
+from nncourse.search.spatial import spatial_order
 from nncourse.validation import Floats
 
 TREE_FEATURES = 40  # with more, a tree seldom wins, whatever the shape of the data
@@ -29,7 +31,7 @@ class Screen:
         # Powers are slow, so another exponent stands in: ‖v‖_p is 1 to `stretch` times its norm.
         self.p = 1 if metric.p < 2 else 2 if metric.p < 5 else np.inf
         self.stretch = X.shape[1] ** (1 / metric.p - 1 / self.p)
-        self._tree_won: dict[int, bool] = {}
+        self._winners: dict[int, Engine] = {}  # of the race, for each k
 
     @cached_property
     def tree(self) -> Engine:
@@ -39,27 +41,36 @@ class Screen:
     def scan(self) -> Engine:
         return make_scan(self.points, self.p)
 
+    @cached_property
+    def island_scan(self) -> Engine:
+        centers = island_centers(self.points, self.p)
+        return Islands(self.points, self.p, centers) if len(centers) > 1 else self.scan
+
     def engine_for(self, Q: Floats, k: int) -> Engine:
-        """Near the crossover, the winner depends on the data's shape. A large job holds a race."""
+        """The best engine depends on the data's shape, and a large job has time to find it out."""
         n, d = self.points.shape
         is_large = len(Q) >= (2000 if self.p == 2 else 800) and n >= max(2000, 20 * k)
-        if is_large and 3 < d <= TREE_FEATURES and k not in self._tree_won:
+        if not is_large or d <= 3:
+            return self.tree if tree_pays(n, d, self.p) else self.scan
+        if d > TREE_FEATURES:
+            return self.island_scan
+        if k not in self._winners:
+            racers = Q[spatial_order(Q)[len(Q) // 2 :][: min(len(Q) // 32, RACERS)]]
             with one_thread():
-                self._tree_won[k] = self._race(Q[:: max(len(Q) // RACERS, 32)], k + 1)
-        return self.tree if self._tree_won.get(k, tree_pays(n, d, self.p)) else self.scan
+                self._winners[k] = self._race(self.tree, self.island_scan, racers, k + 1)
+        return self._winners[k]
 
-    def _race(self, Q: Floats, m: int) -> bool:
-        """Does the tree answer these queries sooner than the scan?"""
+    def _race(self, tree: Engine, scan: Engine, Q: Floats, m: int) -> Engine:
+        """The one that answers these queries sooner."""
 
         def seconds(engine: Engine, queries: Floats) -> float:
             start = perf_counter()
             self.shortlist(engine, queries, m)
             return perf_counter() - start
 
-        to_beat = seconds(self.scan, Q)
-        if seconds(self.tree, Q[:4]) > to_beat / 2:
-            return False  # hopeless, so spare the rest
-        return seconds(self.tree, Q) < to_beat
+        to_beat = seconds(scan, Q)
+        is_hopeless = seconds(tree, Q[:4]) > to_beat / 2
+        return scan if is_hopeless or seconds(tree, Q) > to_beat else tree
 
     @np.errstate(over="ignore", invalid="ignore")
     def shortlist(self, engine: Engine, Q: Floats, m: int) -> Shortlist:
