@@ -47,10 +47,9 @@ class MinimumDistanceClassifier(Classifier):
         samples, codes = self._training_data(X, y)
         groups = []
         for rows in _rows_by_value(codes):
-            parts = self._split(samples[rows], n_centers)
-            groups += [rows[part] for part in _rows_by_value(parts)]
+            groups += [rows] if n_centers == 1 else self._split(samples, rows, n_centers)
         groups.sort(key=lambda rows: rows[0])
-        self.centers_ = np.array([_mean(samples[rows]) for rows in groups])
+        self.centers_ = np.array([_mean(samples.take(rows, axis=0)) for rows in groups])
         self.center_labels_ = self.classes_[[codes[rows[0]] for rows in groups]]
         self.index_ = NeighborIndex(self.centers_)
         return self
@@ -60,15 +59,14 @@ class MinimumDistanceClassifier(Classifier):
         queries = estimator_samples(self, X, fitting=False)
         return self.center_labels_[self.index_.neighbors(queries, k=1)[:, 0]]
 
-    def _split(self, members: Floats, n_centers: int) -> Integers:
-        """Which center each member of one class belongs to."""
-        if n_centers == 1:
-            return np.zeros(len(members), np.intp)
-        distinct = group_identical(members)
-        if distinct.max() < n_centers:
-            return distinct
-        k_means = KMeans(n_centers, random_state=self.random_state)
-        return k_means.fit_predict(members / unit_of(members))
+    def _split(self, samples: Floats, rows: Integers, n_centers: int) -> list[Integers]:
+        """The rows of one class, shared out among its centers."""
+        members = samples.take(rows, axis=0)
+        parts = group_identical(members)
+        if parts.max() >= n_centers:
+            k_means = KMeans(n_centers, random_state=self.random_state)
+            parts = k_means.fit_predict(members / unit_of(members))
+        return [rows[part] for part in _rows_by_value(parts)]
 
 
 def _rows_by_value(values: Integers) -> list[Integers]:

@@ -120,8 +120,11 @@ class Ranks:
         ranks, order = np.empty(len(i), np.intp), np.argsort(i)
         owners, starts = np.unique(i[order], return_index=True)
         for owner, pairs in zip(owners, np.split(order, starts[1:])):
-            distances = np.sort(cdist(tree.data[[owner]], tree.data)[0])
-            ranks[pairs] = distances.searchsorted(radii[pairs])
+            distances = cdist(tree.data[[owner]], tree.data)[0]
+            if len(pairs) < 20:  # a few counts take less time than one sort
+                ranks[pairs] = [np.count_nonzero(distances < radius) for radius in radii[pairs]]
+            else:
+                ranks[pairs] = np.sort(distances).searchsorted(radii[pairs])
         return ranks
 
     def links(self, i: Integers, j: Integers) -> Links:

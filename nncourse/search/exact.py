@@ -48,7 +48,8 @@ class ExactSearch:
             parts = map_in_threads(lambda block: answer(queries[block], m), len(queries), batch)
             return np.concatenate(parts)
 
-        pending, m = spatial_order(Q), k + engine.spare
+        pending = spatial_order(Q) if len(self.X) > 50 else np.arange(len(Q))
+        m = k + engine.spare
         if len(Q) > max(min(4 * engine.batch, 5000), 20 * Q.shape[1]):
             # Where ties are the rule, a few queries show it. Then start with longer lists.
             scouts = pending[:: len(Q) // 50]

@@ -14,7 +14,7 @@ from nncourse.search.spatial import spatial_order
 from nncourse.validation import Floats
 
 TREE_FEATURES = 40  # with more, a tree seldom wins, whatever the shape of the data
-RACERS = 64
+RACE = 2**21  # pairs of a query and a sample: enough to outweigh the cost of a call
 
 
 class Screen:
@@ -50,12 +50,13 @@ class Screen:
         """The best engine depends on the data's shape, and a large job has time to find it out."""
         n, d = self.points.shape
         is_large = len(Q) >= (2000 if self.p == 2 else 800) and n >= max(2000, 20 * k)
-        if not is_large or d <= 3:
+        if not is_large or d <= 3 or tree_pays(n, d + 2, self.p):  # no time, or no doubt
             return self.tree if tree_pays(n, d, self.p) else self.scan
         if d > TREE_FEATURES:
             return self.island_scan
         if k not in self._winners:
-            racers = Q[spatial_order(Q)[len(Q) // 2 :][: min(len(Q) // 32, RACERS)]]
+            n_racers = min(max(RACE // n, 64), len(Q) // 16)
+            racers = Q[spatial_order(Q)[len(Q) // 2 :][:n_racers]]
             with one_thread():
                 self._winners[k] = self._race(self.tree, self.island_scan, racers, k + 1)
         return self._winners[k]
@@ -69,7 +70,7 @@ class Screen:
             return perf_counter() - start
 
         to_beat = seconds(scan, Q)
-        is_hopeless = seconds(tree, Q[:4]) > to_beat / 2
+        is_hopeless = seconds(tree, Q[::16]) > to_beat / 4
         return scan if is_hopeless or seconds(tree, Q) > to_beat else tree
 
     @np.errstate(over="ignore", invalid="ignore")
