@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import scipy.io
+from sklearn.datasets import make_blobs
 from threadpoolctl import threadpool_limits
 
 import nncourse as nn
@@ -50,6 +51,10 @@ def calls(n, folder):
         yield function.__name__, partial(function, X, y)
     for merge in ["auto", "lecture", 10]:
         yield f"clustering, merge={merge!r}", partial(nn.NeighborFunctionClustering(merge).fit, X)
+    blobs = make_blobs(n, 10, centers=5, random_state=0)[0]
+    for merge in ["auto", "lecture"]:
+        model = nn.NeighborFunctionClustering(merge)
+        yield f"clustering, {merge!r}, 10 features", partial(model.fit, blobs)
     posteriors = np.random.default_rng(0).dirichlet([1, 1], n)
     yield "bounds.knn_risk", partial(nn.bounds.knn_risk, posteriors, 9)
     for path in write_files(X, y, folder):

@@ -5,17 +5,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
+from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas as pd
 from imblearn.under_sampling import CondensedNearestNeighbour, EditedNearestNeighbours
 from matplotlib.figure import Figure
 from pykdtree.kdtree import KDTree
+from scipy.spatial.distance import cdist
 from sklearn.cluster import HDBSCAN
 from sklearn.datasets import make_blobs
 from sklearn.inspection import DecisionBoundaryDisplay
 from sklearn.metrics import adjusted_rand_score
 from sklearn.model_selection import GridSearchCV
-from sklearn.neighbors import BallTree, KNeighborsClassifier, NearestNeighbors
+from sklearn.neighbors import BallTree, KNeighborsClassifier, NearestCentroid, NearestNeighbors
 
 import nncourse as nn
 from benchmarks import flat_index
@@ -40,7 +43,8 @@ def data(kind, n, d):
         else rng.random((n, d))
     )
     score = (X[:, 0] - X[:, 0].mean()) / X[:, 0].std() + rng.normal(0, 0.3, n)
-    return np.floor(10 * X) if kind == "whole numbers" else X, (score > 0).astype(int)
+    levels = {"whole numbers": 10, "bits": 2}.get(kind)
+    return np.floor(levels * X) if levels else X, (score > 0).astype(int)
 
 
 def peer_knn(k, threads, n):
@@ -93,10 +97,10 @@ def one_at_a_time(n, d):
     return Job(f"100 single queries, {n} x {d}", runners, equal)
 
 
-def search(kind, n, d, metric):
+def search(kind, n, d, metric, p=None):
     def runners(threads):
         X, Q = np.split(data(kind, n + n // 10, d)[0], [n])
-        ours = theirs = {"p": 3} if metric == "minkowski" else {}
+        ours = theirs = {"p": p} if p else {}
         if metric == "mahalanobis":
             theirs = {"metric_params": {"VI": np.linalg.inv(np.cov(X.T))}}
             threads = 1  # scikit-learn 1.9 returns NaN distances here with more
@@ -106,7 +110,42 @@ def search(kind, n, d, metric):
             "scikit-learn": lambda: peer.fit(X).kneighbors(Q, 5)[0],
         }
 
-    return Job(f"search {metric}, {kind} {n} x {d}", runners, equal)
+    return Job(f"search {metric}{p or ''}, {kind} {n} x {d}", runners, equal)
+
+
+def far_groups(n, d):
+    X = data("uniform", n, d)[0] + 1e8 * (np.arange(n) % 2)[:, None]
+    Q = X[: n // 4] + 0.1
+    runners = {
+        "nncourse": lambda: nn.NeighborIndex(X).query(Q, 5)[0],
+        "scikit-learn": lambda: NearestNeighbors().fit(X).kneighbors(Q, 5)[0],
+    }
+
+    def check(answers):  # rounding spoils scikit-learn's answers in the far group
+        np.testing.assert_allclose(answers["nncourse"], np.sort(cdist(Q, X))[:, :5])
+
+    return Job(f"search two groups 1e8 apart, {n} x {d}", lambda threads: runners, check)
+
+
+def nearest_mean(n, d):
+    X, y = make_blobs(n, d, centers=5, random_state=0)
+    runners = {
+        "nncourse": lambda: nn.MinimumDistanceClassifier().fit(X, y).predict(X),
+        "NearestCentroid": lambda: NearestCentroid().fit(X, y).predict(X),
+    }
+    return Job(f"minimum distance {n} x {d}", lambda threads: runners, equal)
+
+
+def read_csv(n, d):
+    X, y = data("uniform", n, d)
+    folder = TemporaryDirectory()  # lives as long as the job
+    table = pd.DataFrame(X.round(4)).add_prefix("x").assign(label=y)
+    table.to_csv(f"{folder.name}/table.csv", index=False)
+    runners = {
+        "nncourse": lambda: nn.read_samples(f"{folder.name}/table.csv").X,
+        "pandas": lambda: pd.read_csv(f"{folder.name}/table.csv").to_numpy()[:, :-1],
+    }
+    return Job(f"read csv {n} x {d}", lambda threads: runners, equal)
 
 
 def kept(sampler, X, y):
@@ -213,9 +252,15 @@ def all_jobs():
         yield classify(kind, n, d, k, queries)
     for n, d in [(150, 4), (100_000, 2), (20_000, 64)]:
         yield one_at_a_time(n, d)
-    metrics = ["manhattan", "chebyshev", "minkowski", "cosine", "mahalanobis"]
-    for metric, (n, d) in product(metrics, [(20_000, 3), (4000, 32)]):
-        yield search("uniform", n, d, metric)
+    for n, d in [(20_000, 3), (4000, 32)]:
+        for metric in ["manhattan", "chebyshev", "cosine", "mahalanobis"]:
+            yield search("uniform", n, d, metric)
+        yield from (search("uniform", n, d, "minkowski", p) for p in (1.5, 3))
+    yield search("uniform", 1000, 400, "minkowski", 1.5)
+    yield search("bits", 20_000, 40, "euclidean")
+    yield far_groups(12_000, 64)
+    yield from (nearest_mean(n, d) for n, d in [(150, 4), (100_000, 2), (20_000, 64)])
+    yield from (read_csv(n, d) for n, d in [(150, 4), (20_000, 16)])
     for n, d in [(100_000, 2), (100_000, 6), (20_000, 32)]:
         yield search("whole numbers", n, d, "euclidean")
     for kind in KINDS:

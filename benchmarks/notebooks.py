@@ -1,6 +1,7 @@
 """Time each notebook, slider and homework check: python -m benchmarks.notebooks [NOTEBOOK...]
 
 Each notebook runs in a fresh process on one thread. Times are processor seconds, imports included.
+The design lab runs again on tables of ten times its samples.
 """
 
 import contextlib
@@ -34,11 +35,24 @@ def slider_moves(slider):
     )
 
 
-def report(path):
+def with_own_file(notebook, n, d, folder):
+    """The design lab, pointed at a table of n samples in d features and five classes."""
+    import numpy as np
+    from sklearn.datasets import make_blobs
+
+    X, y = make_blobs(n, d, centers=5, cluster_std=2 * d**0.5, random_state=0)
+    np.savetxt(folder / "own.csv", np.column_stack([X, y]), "%.5g", ",")
+    [cell] = [cell for cell in notebook.cells if cell.source.count('path = "../data/stand_in.m"')]
+    cell.source = cell.source.replace('"../data/stand_in.m"', '"../own.csv"')
+    return notebook
+
+
+def report(path, *size):
     with tempfile.TemporaryDirectory() as scratch, contextlib.redirect_stdout(io.StringIO()):
-        values = run_cells(read(path), Path(scratch))
+        notebook = with_own_file(read(path), *size, Path(scratch)) if size else read(path)
+        values = run_cells(notebook, Path(scratch))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024  # Linux counts in kB
-    print(f"{path.stem}: {time.process_time():.1f} s, {peak:.0f} MB")
+    print(f"{path.stem}{size or ''}: {time.process_time():.1f} s, {peak:.0f} MB")
 
     from nncourse.figures.slider import Slider
     from nncourse.homework.cells import homework_cells
@@ -57,8 +71,9 @@ def report(path):
 
 def main(paths):
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    for path in paths:
-        process = multiprocessing.get_context("spawn").Process(target=report, args=[path])
+    labs = [(path, 8000, d) for path in paths if "design_lab" in path.name for d in (2, 20)]
+    for path, *size in [*zip(paths), *labs]:
+        process = multiprocessing.get_context("spawn").Process(target=report, args=[path, *size])
         process.start()
         process.join()
         if process.exitcode:

@@ -19,17 +19,17 @@ from threadpoolctl import threadpool_limits  # noqa: E402
 from benchmarks import flat_index  # noqa: E402
 from benchmarks.jobs import all_jobs  # noqa: E402
 
-SECONDS_A_JOB = 3
+SECONDS_A_JOB, LONG = 3, 12
 
 
 def race(runners):
-    """Each runner's best time and its answer, over as many rounds as fit, and at least two."""
+    """Each runner's best time and its answer, over as many rounds as fit, and at least three."""
     best, answers = dict.fromkeys(runners, float("inf")), {}
     rounds, end = 0, time.perf_counter() + SECONDS_A_JOB
-    while rounds < 2 or time.perf_counter() < end:
+    while rounds < 3 or time.perf_counter() < end:
         rounds += 1
         for name, run in runners.items():
-            if name in answers and best[name] > 2 * SECONDS_A_JOB:
+            if name in answers and best[name] > LONG:
                 continue  # long enough to trust one reading
             start = time.perf_counter()
             answers[name] = run()
@@ -55,15 +55,13 @@ def report(job):
             peak = peak_megabytes(runners["nncourse"])
         job.check(answers)
         ours = best.pop("nncourse")
-        ratios = ", ".join(f"{name} {seconds / ours:.1f}x" for name, seconds in best.items())
+        ratios = ", ".join(f"{name} {seconds / ours:.2f}x" for name, seconds in best.items())
         columns.append(f"{threads} thread(s): {ours * 1e3:.1f} ms, {peak:.0f} MB, {ratios}")
     print(job.name, *columns, sep=" | ", flush=True)
 
 
 def main(words):
-    print(
-        "BLAS kernels:", flat_index.kernels()
-    )  # faiss's must be of the same generation as NumPy's
+    print("BLAS kernels:", flat_index.kernels())  # faiss's must be as new as NumPy's
     for job in all_jobs():
         if not words or any(word in job.name for word in words):
             report(job)
