@@ -3,11 +3,13 @@
 Once faiss is imported, scikit-learn's search runs on one thread, which would flatter every ratio.
 """
 
+import os
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
 
+import numpy  # noqa: F401  (loads its BLAS before faiss's)
 from threadpoolctl import threadpool_info
 
 _job = {}
@@ -15,7 +17,14 @@ _job = {}
 
 @cache
 def _worker():
-    return ProcessPoolExecutor(1, get_context("spawn"))
+    return ProcessPoolExecutor(1, get_context("spawn"), _match_numpy)
+
+
+def _match_numpy():
+    """faiss's OpenBLAS takes a processor newer than itself for a very old one, unless told."""
+    for library in threadpool_info():
+        if library["internal_api"] == "openblas":
+            os.environ["OPENBLAS_CORETYPE"] = library["architecture"]
 
 
 def runner(X, Q, k, threads):

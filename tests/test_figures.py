@@ -72,11 +72,3 @@ def test_the_k_slider_reports_the_classifiers_errors():
     for k in regions.controls["k"].values:
         error = 1 - nn.KNNClassifier(k).fit(*train).score(*test)
         assert f"test error {error:.1%}" in regions.picture(k=k).alt
-
-
-def test_saving_a_picture_never_overwrites(tmp_path):
-    picture = plane.show_samples(X, ["a", "b"], "title")
-    picture.save(tmp_path / "figure.png")
-    with pytest.raises(FileExistsError):
-        Picture(b"other", "").save(tmp_path / "figure.png")
-    assert (tmp_path / "figure.png").read_bytes() == picture.png

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from io import BytesIO
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -26,11 +25,6 @@ class Picture:
         lay_out(figure)
         canvas.draw()
         return cls(encode(canvas), alt)
-
-    def save(self, path: str | Path) -> None:
-        """Write the PNG to a new file."""
-        with open(path, "xb") as file:
-            file.write(self.png)
 
     def __repr__(self) -> str:
         return f"Figure: {self.alt}"
