@@ -41,6 +41,7 @@ def _prepare(X, Q, k, threads):
     import faiss
 
     faiss.omp_set_num_threads(threads)
+    faiss.cvar.distance_compute_blas_threshold = 1  # or small jobs take a slower, plain loop
     _job.update(index=faiss.IndexFlatL2(X.shape[1]), X=X, Q=Q, k=k)
 
 
