@@ -42,7 +42,7 @@ def with_own_file(notebook, n, d, folder):
 
     X, y = make_blobs(n, d, centers=5, cluster_std=2 * d**0.5, random_state=0)
     np.savetxt(folder / "own.csv", np.column_stack([X, y]), "%.5g", ",")
-    [cell] = [cell for cell in notebook.cells if cell.source.count('path = "../data/stand_in.m"')]
+    [cell] = [cell for cell in notebook.cells if 'path = "../data/stand_in.m"' in cell.source]
     cell.source = cell.source.replace('"../data/stand_in.m"', '"../own.csv"')
     return notebook
 
@@ -71,8 +71,9 @@ def report(path, *size):
 
 def main(paths):
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    labs = [(path, 8000, d) for path in paths if "design_lab" in path.name for d in (2, 20)]
-    for path, *size in [*zip(paths), *labs]:
+    runs = [(path,) for path in paths]
+    runs += [(path, 8000, d) for path in paths if "design_lab" in path.name for d in (2, 20)]
+    for path, *size in runs:
         process = multiprocessing.get_context("spawn").Process(target=report, args=[path, *size])
         process.start()
         process.join()

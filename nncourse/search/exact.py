@@ -48,6 +48,7 @@ class ExactSearch:
             parts = map_in_threads(lambda block: answer(queries[block], m), len(queries), batch)
             return np.concatenate(parts)
 
+        # A few samples stay in the cache, whatever the order of the queries.
         pending = spatial_order(Q) if len(self.X) > 50 else np.arange(len(Q))
         m = k + engine.spare
         if len(Q) > max(min(4 * engine.batch, 5000), 20 * Q.shape[1]):

@@ -50,7 +50,7 @@ class Screen:
         """The best engine depends on the data's shape, and a large job has time to find it out."""
         n, d = self.points.shape
         is_large = len(Q) >= (2000 if self.p == 2 else 800) and n >= max(2000, 20 * k)
-        if not is_large or d <= 3 or tree_pays(n, d + 2, self.p):  # no time, or no doubt
+        if not is_large or tree_pays(n, d, self.p, to_spare=2):  # no time, or no doubt
             return self.tree if tree_pays(n, d, self.p) else self.scan
         if d > TREE_FEATURES:
             return self.island_scan
@@ -89,10 +89,11 @@ class Screen:
         return Shortlist(*self.metric.bracket(low, high, embedded), rows)
 
 
-def tree_pays(n: int, d: int, p: float) -> bool:
+def tree_pays(n: int, d: int, p: float, to_spare: int = 0) -> bool:
     """A tree prunes well while the samples far outnumber the 2^d corners around a query.
 
     The margins are measured. The scan is fastest for p = 2, and a box prunes best for p = ∞.
+    `to_spare` asks that it would still pay with that many more features.
     """
     margin = {1: 5, 2: 6, np.inf: -5}[p]
-    return d <= max(3, np.log2(n) - margin)
+    return d <= max(3, np.log2(n) - margin - to_spare)
