@@ -4,26 +4,24 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.12  # Binder needs one version: it reads ">=3.11" as 3.10
-  - charset-normalizer>=3.4
-  - ipykernel>=6.29.5
-  - ipython>=8.27
-  - ipywidgets>=8.1.5
-  - joblib>=1.4.2
-  - jupyterlab>=4.3
-  - lazy-loader>=0.4
-  - matplotlib-base>=3.10.7
-  - nbformat>=5.10.4
-  - numpy>=2.1
-  - pandas>=2.2.3
-  - pillow>=11.0
-  - pygments>=2.18
-  - pykdtree>=1.4.1
-  - python-calamine>=0.5
-  - scikit-learn>=1.6
-  - scipy>=1.15
-  - threadpoolctl>=3.5
-  - tqdm>=4.67
+  - python=3.14  # Binder needs one version, and knows none later
+  - charset-normalizer>=3.5.2
+  - ipykernel>=7.4.0
+  - ipython>=9.17.1
+  - ipywidgets>=8.1.9
+  - joblib>=1.6.0
+  - jupyterlab>=4.6.4
+  - lazy-loader>=0.6
+  - matplotlib-base>=3.11.2
+  - nbformat>=5.11.1
+  - numpy>=2.5.5
+  - pandas>=3.0.6
+  - pillow>=12.3.0
+  - pygments>=2.21.0
+  - scikit-learn>=1.9.0
+  - scipy>=1.18.1
+  - threadpoolctl>=3.7.0
+  - tqdm>=4.70.1
   - pip
   - pip:
-      - -e .
+      - -e .  # also brings what conda-forge lacks, such as pykdtree and python-calamine

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 import nncourse as nn
 from benchmarks.jobs import data
-from nncourse.search.screen import Screen
+from nncourse.search._fast.screen import Screen
 
 FEATURES, QUERIES = (4, 6, 8, 12, 16, 24, 32, 64), 4000
 

@@ -54,7 +54,7 @@ def report(path, *size):
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024  # Linux counts in kB
     print(f"{path.stem}{size or ''}: {time.process_time():.1f} s, {peak:.0f} MB")
 
-    from nncourse.figures.slider import Slider
+    from nncourse.figures._kit.slider import Slider
     from nncourse.homework.cells import homework_cells
     from nncourse.homework.judge import judge
 

@@ -1,8 +1,6 @@
 from . import bounds as bounds
 from . import datasets as datasets
 from . import distributions as distributions
-from .classifiers import KNNClassifier as KNNClassifier
-from .classifiers import leave_one_out_errors as leave_one_out_errors
 from .clustering import NeighborFunctionClustering as NeighborFunctionClustering
 from .condensing import fast_condense as fast_condense
 from .condensing import gates_reduce as gates_reduce
@@ -15,6 +13,8 @@ from .homework.commands import check as check
 from .homework.commands import hint as hint
 from .homework.commands import progress as progress
 from .homework.commands import solution as solution
+from .knn import KNNClassifier as KNNClassifier
+from .knn import leave_one_out_errors as leave_one_out_errors
 from .minimum_distance import MinimumDistanceClassifier as MinimumDistanceClassifier
 from .reading import read_samples as read_samples
 from .reading import save_samples as save_samples

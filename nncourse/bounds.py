@@ -13,9 +13,10 @@ from numpy.typing import ArrayLike
 from scipy.optimize import minimize_scalar
 from scipy.special import betainc, gammaln
 
-from nncourse.blocks import row_blocks
-from nncourse.probabilities import as_bayes_error, as_probabilities, as_rates
-from nncourse.validation import Floats, as_count
+from nncourse._support.blocks import row_blocks
+from nncourse._support.checks import as_count
+from nncourse._support.probabilities import as_bayes_error, as_probabilities, as_rates
+from nncourse._support.types import Floats
 
 Rate = Any  # a float for one input, an array for many
 LARGEST_TABLE = 5_000_000  # numbers in the table of all tallies of k votes among c > 2 classes

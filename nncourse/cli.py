@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from nncourse.workspace import FIRST_NOTEBOOK, copy_course
+from nncourse._support.workspace import FIRST_NOTEBOOK, copy_course
 
 DEFAULT_FOLDER = "my-course"
 

@@ -12,13 +12,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from tqdm import tqdm
 
-from nncourse.editing import Seed
-from nncourse.progress_bar import progress_bar
+from nncourse._support.progress_bar import progress_bar
+from nncourse._support.types import Floats, Integers, Seed
 from nncourse.prototypes import Cells, Samples
 from nncourse.search.copies import Copies, group_identical
 from nncourse.search.metrics import Cosine
 from nncourse.search.norms import norm
-from nncourse.validation import Floats, Integers
 
 SMALL_TABLE = 2**16  # Hart cuts a run of rows in two if it needs more coordinate differences
 HEIRS = 16  # prototypes that Gates lists for each sample, to take over if its own is removed

@@ -7,9 +7,8 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris, make_moons
 
-from nncourse.validation import Floats
+from nncourse._support.types import Floats, Labeled
 
-Labeled = tuple[Floats, np.ndarray]
 IRIS_PETALS = ("petal length (cm)", "petal width (cm)")
 
 

@@ -14,10 +14,10 @@ from scipy.special import softmax
 from scipy.stats import qmc
 
 from nncourse import bounds
-from nncourse.probabilities import as_bayes_error, as_probabilities
-from nncourse.validation import Floats, Integers, as_count, as_samples
+from nncourse._support.checks import as_count, as_samples
+from nncourse._support.probabilities import as_bayes_error, as_probabilities
+from nncourse._support.types import Floats, Integers, Seed
 
-Seed = int | np.random.Generator | None
 Nodes = Iterator[tuple[Floats, Floats]]
 LINE_POINTS = 2**15  # of an integral along a line
 SPACE_POINTS = 2**18  # of an integral over two or more dimensions, all classes together

@@ -14,13 +14,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from nncourse import voting
-from nncourse.labels import encode_labels
-from nncourse.progress_bar import blocks_with_progress, progress_bar
+from nncourse._support.checks import as_count, as_neighbor_count, as_samples
+from nncourse._support.labels import encode_labels
+from nncourse._support.progress_bar import blocks_with_progress, progress_bar
+from nncourse._support.types import Integers, Seed
 from nncourse.prototypes import Samples
 from nncourse.search.index import NeighborIndex, without_self
-from nncourse.validation import Integers, as_count, as_neighbor_count, as_samples
-
-Seed = int | np.random.Generator | None
 
 # Before these passes, multi-edit lists each survivor's neighbors, to spare most later searches.
 LISTING_PASSES, LISTED = (4, 16, 64), 24

@@ -11,10 +11,11 @@ from scipy.sparse import csr_array, vstack
 from sklearn.utils.validation import check_is_fitted
 
 from nncourse import voting
-from nncourse.blocks import row_blocks
-from nncourse.classifiers import NeighborVote
+from nncourse._support.blocks import row_blocks
+from nncourse._support.checks import as_neighbor_count
+from nncourse._support.types import Floats, Integers
+from nncourse.knn import NeighborVote
 from nncourse.search.index import NeighborIndex
-from nncourse.validation import Floats, Integers, as_neighbor_count
 
 OWN_SHARE = 0.51  # just over half, so a sample's own class always leads its memberships
 

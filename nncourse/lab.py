@@ -12,16 +12,17 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.stats import binomtest
 
-from nncourse.classifiers import KNNClassifier
+from nncourse._support.checks import as_samples
+from nncourse._support.files import save_new, to_csv
+from nncourse._support.labels import encode_labels
+from nncourse._support.progress_bar import progress_bar
+from nncourse._support.types import Floats, Integers
 from nncourse.condensing import fast_condense, gates_reduce, hart_condense
 from nncourse.editing import holdout_edit, multi_edit, wilson_edit
 from nncourse.fuzzy import FuzzyKNNClassifier
-from nncourse.labels import encode_labels
+from nncourse.knn import KNNClassifier
 from nncourse.minimum_distance import MinimumDistanceClassifier
-from nncourse.progress_bar import progress_bar
-from nncourse.reading.saved import save_new, to_csv
 from nncourse.search.cluster_tree import ClusterTree
-from nncourse.validation import Floats, Integers, as_samples
 
 DESIGN = "Wilson + Hart"
 TREE_BUDGET = 5_000_000  # distances in all; with many features the tree prunes little, and is slow

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.cluster import KMeans
 
-from nncourse.estimator import Classifier, estimator_samples
+from nncourse._support.checks import as_count
+from nncourse._support.estimator import Classifier, estimator_samples
+from nncourse._support.types import Floats, Integers
 from nncourse.search.copies import group_identical
 from nncourse.search.index import NeighborIndex
 from nncourse.search.norms import unit_of
-from nncourse.validation import Floats, Integers, as_count
 
 
 class MinimumDistanceClassifier(Classifier):

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nncourse.blocks import row_blocks
-from nncourse.labels import encode_labels
-from nncourse.progress_bar import blocks_with_progress
-from nncourse.search.exact import Neighbors
+from nncourse._support.blocks import row_blocks
+from nncourse._support.checks import as_samples
+from nncourse._support.labels import encode_labels
+from nncourse._support.progress_bar import blocks_with_progress
+from nncourse._support.types import Floats, Integers, Neighbors
 from nncourse.search.index import NeighborIndex
 from nncourse.search.metrics import Cosine, make_metric
 from nncourse.search.norms import norm
-from nncourse.validation import Floats, Integers, as_samples
 
 INDEX_SETUP = 2**17  # building an index costs about as much as this many coordinate differences,
 INDEX_PER_ROW = 60  # and each row that goes into it, or is looked up in it, this many more

@@ -7,9 +7,10 @@ import numpy as np
 from scipy.special import stdtrit
 
 from nncourse import voting
-from nncourse.distributions import Distribution, Seed
+from nncourse._support.checks import as_count
+from nncourse._support.types import Floats, Seed
+from nncourse.distributions import Distribution
 from nncourse.search.index import NeighborIndex
-from nncourse.validation import Floats, as_count
 
 
 class Measured(NamedTuple):

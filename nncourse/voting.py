@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from nncourse.validation import Floats, Integers
+from nncourse._support.types import Floats, Integers
 
 TIE = 1e-12  # scores this close, relative to the best, differ only by rounding
 

@@ -54,6 +54,8 @@ def test_start_passes_options_on(arguments, folder, options, tmp_path, monkeypat
 def test_the_conda_environment_lists_the_packages_dependencies():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     conda = yaml.safe_load((ROOT / "environment.yml").read_bytes())["dependencies"]
-    assert conda[0] == "python=3.12" and conda[-2:] == ["pip", {"pip": ["-e ."]}]
-    assert [name.replace("-base", "") for name in conda[1:-2]] == project["dependencies"]
+    assert conda[0] == "python=3.14" and conda[-2:] == ["pip", {"pip": ["-e ."]}]
+    left_to_pip = ("pykdtree", "python-calamine")
+    wanted = [name for name in project["dependencies"] if not name.startswith(left_to_pip)]
+    assert [name.replace("-base", "") for name in conda[1:-2]] == wanted
     assert all(re.fullmatch(r"[\w-]+>=[\d.]+", name) for name in project["dependencies"])

@@ -7,8 +7,9 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris
 
 import nncourse as nn
-from nncourse import datasets, editing, progress_bar
-from nncourse.blocks import row_blocks
+from nncourse import datasets, editing
+from nncourse._support import progress_bar
+from nncourse._support.blocks import row_blocks
 from nncourse.prototypes import Samples
 
 EDITORS = [nn.holdout_edit, nn.wilson_edit, nn.multi_edit]

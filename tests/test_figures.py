@@ -7,9 +7,10 @@ from matplotlib.colors import to_rgb
 from PIL import Image
 
 import nncourse as nn
-from nncourse.figures import fonts, knn, plane, slider
-from nncourse.figures.picture import Picture
-from nncourse.figures.style import COLORS, as_text, new_figure, tint
+from nncourse.figures import knn, plane
+from nncourse.figures._kit import fonts, slider
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.style import COLORS, as_text, new_figure, tint
 from tests.conftest import needs
 
 X = [[0, 0], [1, 1]]

@@ -13,7 +13,7 @@ from sklearn.datasets import load_wine, make_blobs
 import nncourse as nn
 from nncourse import lab
 from nncourse.figures import design
-from nncourse.figures.picture import Picture
+from nncourse.figures._kit.picture import Picture
 from tests.test_notebooks import is_cut_off
 from tools.course import ROOT, read, run_cells
 

@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from nncourse.figures.picture import Picture
-from nncourse.figures.slider import Slider
+from nncourse._support.workspace import copy_course
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.slider import Slider
 from nncourse.homework.cells import BLANK, fill_solutions, homework_cells
 from nncourse.homework.exercise import catalog
 from nncourse.homework.judge import Verdict
-from nncourse.workspace import copy_course
 from tools.course import NOTEBOOKS, read, run_cells
 
 

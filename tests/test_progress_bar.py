@@ -5,13 +5,14 @@ from nbclient import NotebookClient
 from nbformat import v4
 
 import nncourse as nn
-from nncourse import datasets, progress_bar
-from nncourse.blocks import row_blocks
+from nncourse import datasets
+from nncourse._support import progress_bar
+from nncourse._support.blocks import row_blocks
 
 NAMES = "holdout_edit wilson_edit multi_edit hart_condense gates_reduce fast_condense"
 SLOW_RUN = """
 import time
-from nncourse import progress_bar
+from nncourse._support import progress_bar
 progress_bar.QUIET_SECONDS = 0.01
 print("before")
 with progress_bar.progress_bar("counting", 2) as bar:

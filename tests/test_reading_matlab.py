@@ -11,7 +11,7 @@ from scipy.io import savemat
 from scipy.sparse import csc_array
 
 import nncourse as nn
-from nncourse.reading.script import script_variables
+from nncourse.reading.matlab.script import script_variables
 
 X = np.array([[0.5, 12.25], [-1.5, 3], [2, 0.125], [7.75, -4.5], [6.5, 1.5], [8.25, 9]])
 Y = np.array([1, 1, 1, 2, 2, 2])

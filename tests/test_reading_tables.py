@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nncourse as nn
-from nncourse.reading.table import MAX_BYTES
+from nncourse.reading.tables.table import MAX_BYTES
 
 X = [[0.5, 12.25], [-1.5, 3.0], [2.0, 0.125], [7.75, -4.5], [6.5, 1.5], [8.25, 9.0]]
 Y = ["fig", "fig", "fig", "pear", "pear", "pear"]

@@ -15,13 +15,13 @@ from sklearn.neighbors import kneighbors_graph
 from threadpoolctl import threadpool_limits
 
 import nncourse as nn
-from nncourse.search import exact, selection
+from nncourse.search._fast import exact, selection
+from nncourse.search._fast.islands import Islands, island_centers
+from nncourse.search._fast.screen import Screen
+from nncourse.search._fast.spatial import shadows
 from nncourse.search.copies import group_identical
-from nncourse.search.islands import Islands, island_centers
 from nncourse.search.metrics import METRICS, Metric, make_metric
 from nncourse.search.norms import norm
-from nncourse.search.screen import Screen
-from nncourse.search.spatial import shadows
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -271,7 +271,7 @@ def test_a_large_job_goes_to_the_winner_of_the_race(faster, slowdown):
         clock[0] += len(Q) * (1 if engine is getattr(screen, faster) else slowdown)
 
     screen.shortlist = pretend
-    with patch("nncourse.search.screen.perf_counter", lambda: clock[0]):
+    with patch("nncourse.search._fast.screen.perf_counter", lambda: clock[0]):
         assert screen.engine_for(X, 3) is getattr(screen, faster)
 
 

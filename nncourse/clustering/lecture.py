@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nncourse.blocks import row_blocks
+from nncourse._support.blocks import row_blocks
+from nncourse._support.types import Integers
 from nncourse.clustering.links import Links
 from nncourse.clustering.ranks import Ranks
-from nncourse.validation import Integers
 
 PAIRS_AT_ONCE = 2**21
 

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from nncourse.validation import Integers
+from nncourse._support.types import Integers
 
 
 @dataclass(frozen=True)
@@ -20,22 +20,22 @@ class Links:
     loss: Integers
 
     @classmethod
-    def none(cls) -> "Links":
+    def none(cls) -> Links:
         return cls(*np.empty((3, 0), np.intp))
 
     def __len__(self) -> int:
         return len(self.loss)
 
-    def __getitem__(self, which: Any) -> "Links":
+    def __getitem__(self, which: Any) -> Links:
         return Links(self.i[which], self.j[which], self.loss[which])
 
-    def __add__(self, other: "Links") -> "Links":
+    def __add__(self, other: Links) -> Links:
         return Links(np.r_[self.i, other.i], np.r_[self.j, other.j], np.r_[self.loss, other.loss])
 
-    def both_ways(self) -> "Links":
+    def both_ways(self) -> Links:
         return self + Links(self.j, self.i, self.loss)
 
-    def least_of_each(self, n: int) -> "Links":
+    def least_of_each(self, n: int) -> Links:
         """For each point i of the n, its links of least loss."""
         least = np.full(n, 2 * n)
         np.minimum.at(least, self.i, self.loss)

@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin
 
+from nncourse._support.checks import as_count
+from nncourse._support.estimator import estimator_samples
+from nncourse._support.types import Integers
 from nncourse.clustering import lecture, witnesses
 from nncourse.clustering.links import Links, renumber
 from nncourse.clustering.ranks import Ranks, cheap_links
 from nncourse.clustering.spanning import LISTED_LOSS, spanning_tree
-from nncourse.estimator import estimator_samples
 from nncourse.search.copies import Copies
-from nncourse.validation import Integers, as_count
 
 
 class Outcome(NamedTuple):
@@ -111,7 +112,7 @@ def _by_merging(ranks: Ranks, rule: str | float, wanted: int | None) -> Outcome:
     links = lecture.least_loss_links(ranks, cheap)
     if rule == "lecture" and wanted is None:
         initial = links.clusters(n)
-        tree = spanning_tree(ranks, cheap, initial, limit=links.loss.max())
+        tree = spanning_tree(ranks, cheap, initial, limit=int(links.loss.max()))
         merging, limits = lecture.lecture_merges(links, initial, tree)
         return Outcome((links + merging).clusters(n), links, None, merging, limits)
 
@@ -121,7 +122,7 @@ def _by_merging(ranks: Ranks, rule: str | float, wanted: int | None) -> Outcome:
         t = int(min(float(rule), 2 * n))  # losses are whole numbers below 2n
         merging = spanning_tree(ranks, cheap, initial, limit=t)
     else:
-        count = initial.max() + 1
+        count = int(initial.max()) + 1
         _refuse_more_clusters(wanted, count)
         merging = spanning_tree(ranks, cheap, initial, limit=2 * n, enough=wanted)[: count - wanted]
         t = int(merging.loss.max(initial=0))

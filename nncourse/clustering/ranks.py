@@ -9,12 +9,13 @@ from scipy.sparse import csr_array, triu
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from nncourse.blocks import row_blocks
+from nncourse._support.blocks import row_blocks
+from nncourse._support.checks import as_samples
+from nncourse._support.types import Floats, Integers
 from nncourse.clustering.links import Links
 from nncourse.search.copies import Copies
 from nncourse.search.index import NeighborIndex
 from nncourse.search.norms import norm, power_of_two
-from nncourse.validation import Floats, Integers, as_samples
 
 NEARER = 1 - 1e-9  # a distance is less than d only if it is less than NEARER · d
 LARGEST_MATRIX = 2000

@@ -8,11 +8,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import minimum_spanning_tree
 
+from nncourse._support.types import Integers
 from nncourse.clustering.links import Links
 from nncourse.clustering.ranks import NEARER, Ranks
 from nncourse.search.index import NeighborIndex
 from nncourse.search.norms import norm
-from nncourse.validation import Integers
 
 LISTED_LOSS = 31  # pairs up to this loss come from everyone's short lists; dearer ones are sought
 
@@ -25,7 +25,7 @@ def spanning_tree(
     `cheap` holds all pairs up to LISTED_LOSS. Links that are not needed to bring the number of
     clusters down to `enough` may be missing.
     """
-    count = initial.max() + 1
+    count = int(initial.max()) + 1
     tree = _tree_among(ranks, cheap[cheap.loss <= limit], initial)
     groups = Links(initial[tree.i], initial[tree.j], tree.loss).clusters(count)[initial]
     sizes = dict(enumerate(np.bincount(groups)))  # the groups that may still have a way out
@@ -33,7 +33,7 @@ def spanning_tree(
     # A group's cheapest way out is always in the tree. Small groups are the quickest to search.
     while len(sizes) > 1:
         if count - len(tree) <= enough:
-            limit = tree.loss.max(initial=0)
+            limit = int(tree.loss.max(initial=0))
         if limit <= LISTED_LOSS:
             break
         smallest = min(sizes, key=sizes.__getitem__)
@@ -59,7 +59,7 @@ def _count_shorter(ranks: Ranks, i: Integers, j: Integers) -> Integers:
 
 
 def _tree_among(ranks: Ranks, links: Links, initial: Integers) -> Links:
-    count = initial.max() + 1
+    count = int(initial.max()) + 1
     links = _cheapest_first(ranks, links[initial[links.i] != initial[links.j]])
     p, q = np.sort([initial[links.i], initial[links.j]], axis=0)
     best = np.unique(p * count + q, return_index=True)[1]

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from nncourse.blocks import row_blocks
+from nncourse._support.blocks import row_blocks
+from nncourse._support.types import Integers
 from nncourse.clustering.links import Links
 from nncourse.clustering.ranks import Ranks, cheap_links, shortened
-from nncourse.validation import Integers
 
 STRAY_RANK = 5  # a point that is among nobody's first five is a stray
 

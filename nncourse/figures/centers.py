@@ -10,14 +10,13 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 from scipy.spatial import Voronoi
 
-from nncourse.classifiers import KNNClassifier
-from nncourse.datasets import Labeled
-from nncourse.figures.picture import Picture
+from nncourse._support.types import Floats, Labeled
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.slider import Control, Slider
+from nncourse.figures._kit.style import GRAY, INK, PALE, as_text, class_style, new_figure, tint
 from nncourse.figures.plane import Names, Plane
-from nncourse.figures.slider import Control, Slider
-from nncourse.figures.style import GRAY, INK, PALE, as_text, class_style, new_figure, tint
+from nncourse.knn import KNNClassifier
 from nncourse.minimum_distance import MinimumDistanceClassifier
-from nncourse.validation import Floats
 
 
 def _draw_centers(ax: Axes, plane: Plane, model: MinimumDistanceClassifier, size: float) -> None:

@@ -7,15 +7,14 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 from sklearn.metrics import adjusted_rand_score
 
+from nncourse._support.types import Floats, Integers, Labeled
 from nncourse.clustering import NeighborFunctionClustering
 from nncourse.clustering.ranks import Ranks
 from nncourse.clustering.witnesses import hear_witnesses
-from nncourse.datasets import Labeled
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.slider import Control, Slider
+from nncourse.figures._kit.style import GRAY, INK, ORANGE, RED, as_text, new_figure
 from nncourse.figures.links import count_of, draw_clusters, draw_links, window
-from nncourse.figures.picture import Picture
-from nncourse.figures.slider import Control, Slider
-from nncourse.figures.style import GRAY, INK, ORANGE, RED, as_text, new_figure
-from nncourse.validation import Floats, Integers
 
 Method = Callable[[Floats, int], Integers]  # from the points and the true cluster count to labels
 

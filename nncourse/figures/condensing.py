@@ -5,13 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from nncourse import condensing
-from nncourse.datasets import Labeled
+from nncourse._support.types import Integers, Labeled
+from nncourse.figures._kit.slider import Control, Slider
+from nncourse.figures._kit.style import INK, RED, new_figure
 from nncourse.figures.editing import SIZE
-from nncourse.figures.slider import Control, Slider
-from nncourse.figures.style import INK, RED, new_figure
 from nncourse.figures.subsets import BOLD, CROSS, FAINT, RING, Scene, key
 from nncourse.prototypes import Samples
-from nncourse.validation import Integers
 
 
 class Step(NamedTuple):

@@ -11,14 +11,14 @@ from matplotlib.ticker import MaxNLocator
 from sklearn.decomposition import PCA
 
 from nncourse import lab
+from nncourse._support.types import Floats, Integers
 from nncourse.condensing import hart_condense
 from nncourse.editing import wilson_edit
-from nncourse.figures.picture import Picture
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.slider import Control, Slider
+from nncourse.figures._kit.style import INK, new_figure
 from nncourse.figures.plane import Plane
-from nncourse.figures.slider import Control, Slider
-from nncourse.figures.style import INK, new_figure
 from nncourse.search.index import NeighborIndex
-from nncourse.validation import Floats, Integers
 
 MOST_POINTS = 1000  # more would hide each other, and slow the sliders
 MOST_IN_LEGEND = 18

@@ -5,12 +5,11 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 
-from nncourse.classifiers import KNNClassifier
-from nncourse.datasets import Labeled
-from nncourse.figures.picture import Picture
-from nncourse.figures.slider import Control, Slider
-from nncourse.figures.style import INK, RED, new_figure
-from nncourse.validation import Floats
+from nncourse._support.types import Floats, Labeled
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.slider import Control, Slider
+from nncourse.figures._kit.style import INK, RED, new_figure
+from nncourse.knn import KNNClassifier
 
 PITCH = 10  # from one image to the next: 8 pixels and a gap
 

@@ -6,15 +6,14 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
-from nncourse.classifiers import KNNClassifier
-from nncourse.datasets import Labeled
-from nncourse.figures.picture import Picture
+from nncourse._support.types import Floats, Labeled
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.slider import Control, Slider
+from nncourse.figures._kit.style import GRAY, INK, PINK, as_text, new_figure, tint
 from nncourse.figures.plane import Names, Plane, mark_query
-from nncourse.figures.slider import Control, Slider
-from nncourse.figures.style import GRAY, INK, PINK, as_text, new_figure, tint
+from nncourse.knn import KNNClassifier
 from nncourse.search.index import NeighborIndex
 from nncourse.search.norms import norm
-from nncourse.validation import Floats
 
 
 def minkowski_slider() -> Slider:

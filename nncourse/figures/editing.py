@@ -8,13 +8,13 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from nncourse import bounds, editing
-from nncourse.datasets import Labeled, moons_posterior
-from nncourse.figures.picture import Picture
-from nncourse.figures.slider import Control, Slider
-from nncourse.figures.style import BLUE, GRAY, GREEN, INK, ORANGE, RED, class_style, new_figure
+from nncourse._support.types import Integers, Labeled
+from nncourse.datasets import moons_posterior
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.slider import Control, Slider
+from nncourse.figures._kit.style import BLUE, GRAY, GREEN, INK, ORANGE, RED, class_style, new_figure
 from nncourse.figures.subsets import CROSS, FAINT, Outcome, Scene, key
 from nncourse.prototypes import Samples
-from nncourse.validation import Integers
 
 SIZE = (7, 4.8)
 

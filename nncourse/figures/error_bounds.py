@@ -11,10 +11,11 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from nncourse import bounds
+from nncourse._support.types import Floats
 from nncourse.distributions import Distribution, Gaussians
-from nncourse.figures.picture import Picture
-from nncourse.figures.slider import Control, Slider
-from nncourse.figures.style import (
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.slider import Control, Slider
+from nncourse.figures._kit.style import (
     BLUE,
     GRAY,
     GREEN,
@@ -26,7 +27,6 @@ from nncourse.figures.style import (
     tint,
 )
 from nncourse.simulation import measure_error
-from nncourse.validation import Floats
 
 SIZES = (10, 30, 100, 300, 1000, 3000)
 BETWEEN: dict[str, Any] = {"color": tint(GREEN, 0.18), "lw": 0, "zorder": 0}

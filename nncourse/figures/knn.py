@@ -7,12 +7,10 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from nncourse import voting
-from nncourse.classifiers import KNNClassifier
-from nncourse.datasets import Labeled
-from nncourse.figures.picture import Picture
-from nncourse.figures.plane import Names, Plane
-from nncourse.figures.slider import Control, Slider
-from nncourse.figures.style import (
+from nncourse._support.types import Floats, Labeled
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.slider import Control, Slider
+from nncourse.figures._kit.style import (
     BLUE,
     GRAY,
     INK,
@@ -22,8 +20,9 @@ from nncourse.figures.style import (
     class_style,
     new_figure,
 )
+from nncourse.figures.plane import Names, Plane
+from nncourse.knn import KNNClassifier
 from nncourse.search.index import NeighborIndex
-from nncourse.validation import Floats
 
 K_VALUES = (1, 3, 5, 7, 9, 15, 25, 35, 51, 75, 101, 151)
 

@@ -13,13 +13,12 @@ from scipy import stats
 from sklearn.base import clone
 
 from nncourse import voting
-from nncourse.classifiers import NeighborVote
-from nncourse.datasets import Labeled
-from nncourse.figures.picture import Picture
-from nncourse.figures.slider import Control, Slider
-from nncourse.figures.style import GRAY, INK, as_text, class_style, new_figure
+from nncourse._support.types import Floats, Labeled
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.slider import Control, Slider
+from nncourse.figures._kit.style import GRAY, INK, as_text, class_style, new_figure
+from nncourse.knn import NeighborVote
 from nncourse.search.index import NeighborIndex
-from nncourse.validation import Floats
 
 K_VALUES = (3, 5, 9, 15, 25, 51)
 NOISE_LEVELS = (0.0, 0.1, 0.2, 0.3)

@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from nncourse._support.types import Floats, Integers
+from nncourse.figures._kit.style import COLORS, GRAY, INK, MARKERS, class_style, tint
 from nncourse.figures.plane import Plane
-from nncourse.figures.style import COLORS, GRAY, INK, MARKERS, class_style, tint
-from nncourse.validation import Floats, Integers
 
 MOST_NUMBERED = 50  # more numbers would hide each other, and slow the sliders
 

@@ -8,11 +8,10 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from nncourse.datasets import Labeled
-from nncourse.figures.picture import Picture
-from nncourse.figures.plane import Names, Plane, mark_query
-from nncourse.figures.slider import Control, Slider
-from nncourse.figures.style import (
+from nncourse._support.types import Floats, Integers, Labeled
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.slider import Control, Slider
+from nncourse.figures._kit.style import (
     BLUE,
     GRAY,
     INK,
@@ -22,8 +21,8 @@ from nncourse.figures.style import (
     new_figure,
     tint,
 )
+from nncourse.figures.plane import Names, Plane, mark_query
 from nncourse.fuzzy import FuzzyKNNClassifier
-from nncourse.validation import Floats, Integers
 
 M_VALUES = (1.01, 1.25, 1.5, 2, 3, 5, 10, 100)
 K_INIT_VALUES = (1, 3, 5, 9, 15, 25, 51)

@@ -7,7 +7,12 @@ from matplotlib.patches import Arc, Circle
 from numpy.typing import ArrayLike
 from scipy.cluster.hierarchy import fcluster, linkage
 
+from nncourse._support.checks import as_samples
+from nncourse._support.types import Floats, Integers
 from nncourse.clustering import NeighborFunctionClustering, matrices
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.slider import Control, Slider
+from nncourse.figures._kit.style import BLUE, INK, ORANGE, RED, as_text, new_figure, tint
 from nncourse.figures.links import (
     MOST_NUMBERED,
     count_of,
@@ -16,10 +21,6 @@ from nncourse.figures.links import (
     draw_numbered,
     window,
 )
-from nncourse.figures.picture import Picture
-from nncourse.figures.slider import Control, Slider
-from nncourse.figures.style import BLUE, INK, ORANGE, RED, as_text, new_figure, tint
-from nncourse.validation import Floats, Integers, as_samples
 
 LINK = {"color": INK, "lw": 1.4}
 MERGE = {"color": RED, "lw": 2.2, "ls": (0, (2, 1))}

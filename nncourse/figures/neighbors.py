@@ -6,11 +6,11 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import Circle
 from numpy.typing import ArrayLike
 
-from nncourse.classifiers import KNNClassifier
+from nncourse._support.types import Floats, Integers
+from nncourse.figures._kit.slider import Control, Slider
+from nncourse.figures._kit.style import GRAY, INK, as_text
 from nncourse.figures.plane import Names, Plane, mark_query
-from nncourse.figures.slider import Control, Slider
-from nncourse.figures.style import GRAY, INK, as_text
-from nncourse.validation import Floats, Integers
+from nncourse.knn import KNNClassifier
 
 
 def draw_neighborhood(ax: Axes, plane: Plane, query: Floats, neighbors: Integers) -> None:

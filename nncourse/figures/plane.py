@@ -11,10 +11,11 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 from scipy.ndimage import uniform_filter
 
-from nncourse.figures.picture import Picture
-from nncourse.figures.style import INK, as_text, class_style, new_figure, tint
-from nncourse.labels import encode_labels
-from nncourse.validation import Floats, Integers, as_samples
+from nncourse._support.checks import as_samples
+from nncourse._support.labels import encode_labels
+from nncourse._support.types import Floats, Integers
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.style import INK, as_text, class_style, new_figure, tint
 
 Names = Sequence[str] | None
 

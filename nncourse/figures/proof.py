@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike
 from scipy.stats import norm
 
 from nncourse import bounds
+from nncourse._support.probabilities import as_probabilities
+from nncourse._support.types import Floats
 from nncourse.distributions import Distribution, Gaussians
-from nncourse.figures.picture import Picture
-from nncourse.figures.plane import mark_query
-from nncourse.figures.slider import Control, Slider
-from nncourse.figures.style import (
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.slider import Control, Slider
+from nncourse.figures._kit.style import (
     BLUE,
     GRAY,
     INK,
@@ -23,8 +24,7 @@ from nncourse.figures.style import (
     new_figure,
     tint,
 )
-from nncourse.probabilities import as_probabilities
-from nncourse.validation import Floats
+from nncourse.figures.plane import mark_query
 
 CLASS_NAMES = [rf"$\omega_{i}$" for i in (1, 2, 3)]
 CORNERS = np.array([[0, 2], [-(3**0.5), -1], [3**0.5, -1]]) / 6**0.5  # true to scale: sides √2

@@ -5,12 +5,12 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Circle, Rectangle, Wedge
 from numpy.typing import ArrayLike
 
-from nncourse.figures.picture import Picture
+from nncourse._support.types import Floats
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.slider import Control, Slider
+from nncourse.figures._kit.style import BLUE, GRAY, GREEN, INK, ORANGE, new_figure, tint
 from nncourse.figures.plane import mark_query
-from nncourse.figures.slider import Control, Slider
-from nncourse.figures.style import BLUE, GRAY, GREEN, INK, ORANGE, new_figure, tint
 from nncourse.figures.trees import BALL, draw_samples, frame, legend
-from nncourse.validation import Floats
 
 
 def _label(ax: Axes, place: ArrayLike, text: str, dx: float, dy: float, color: str = INK) -> None:

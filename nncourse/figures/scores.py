@@ -6,9 +6,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from nncourse import lab
-from nncourse.figures.picture import Picture
-from nncourse.figures.style import BLUE, GRAY, INK, RED, as_text, new_figure
-from nncourse.labels import encode_labels
+from nncourse._support.labels import encode_labels
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.style import BLUE, GRAY, INK, RED, as_text, new_figure
 
 MOST_NAMED = 30  # classes on the axes of a confusion matrix
 MOST_COUNTED = 12  # classes for which its cells have room for numbers

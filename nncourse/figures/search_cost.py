@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from matplotlib.ticker import StrMethodFormatter
 from numpy.typing import ArrayLike
 
-from nncourse.figures.picture import Picture
-from nncourse.figures.style import INK, as_text, class_style, new_figure
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.style import INK, as_text, class_style, new_figure
 
 
 def show_counts(

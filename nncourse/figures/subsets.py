@@ -8,12 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
-from nncourse.classifiers import KNNClassifier
-from nncourse.datasets import Labeled
-from nncourse.figures.picture import Picture
+from nncourse._support.types import Floats, Integers, Labeled
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.style import GRAY, INK, RED, as_text, class_style, new_figure
 from nncourse.figures.plane import Plane
-from nncourse.figures.style import GRAY, INK, RED, as_text, class_style, new_figure
-from nncourse.validation import Floats, Integers
+from nncourse.knn import KNNClassifier
 
 FAINT: dict[str, Any] = {"s": 15, "alpha": 0.6, "linewidths": 0, "zorder": 2}
 BOLD: dict[str, Any] = {"s": 60, "edgecolors": INK, "linewidths": 1.1, "zorder": 4}

@@ -10,10 +10,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch
 from numpy.typing import ArrayLike
 
-from nncourse.figures.picture import Picture
-from nncourse.figures.plane import mark_query
-from nncourse.figures.slider import Control, Slider
-from nncourse.figures.style import (
+from nncourse._support.types import Floats
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.slider import Control, Slider
+from nncourse.figures._kit.style import (
     BLUE,
     GRAY,
     GREEN,
@@ -25,9 +25,9 @@ from nncourse.figures.style import (
     new_figure,
     tint,
 )
+from nncourse.figures.plane import mark_query
 from nncourse.search.cluster_tree import ClusterTree, Step
 from nncourse.search.hierarchy import Node
-from nncourse.validation import Floats
 
 # What can become of a sample, under the name of the step that does it.
 FATES: dict[str, dict] = {

@@ -5,14 +5,14 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from nncourse import voting
-from nncourse.classifiers import KNNClassifier
+from nncourse._support.types import Floats
+from nncourse.figures._kit.picture import Picture
+from nncourse.figures._kit.slider import Control, Slider
+from nncourse.figures._kit.style import GRAY, as_text, class_style, new_figure
 from nncourse.figures.neighbors import draw_neighborhood
-from nncourse.figures.picture import Picture
 from nncourse.figures.plane import Plane
-from nncourse.figures.slider import Control, Slider
-from nncourse.figures.style import GRAY, as_text, class_style, new_figure
 from nncourse.fuzzy import weight_power
-from nncourse.validation import Floats
+from nncourse.knn import KNNClassifier
 
 
 def _shares(weights: Floats) -> Floats:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from nncourse import homework
+from nncourse.homework import exercises
 
 Function = Callable[..., Any]
 Case = tuple[Any, ...]
@@ -29,7 +29,7 @@ def same(actual: Any, expected: Any) -> bool:
         if actual.dtype.kind not in "biufO":
             return False
         return np.allclose(actual.astype(float), expected, rtol=1e-6, atol=1e-6, equal_nan=True)
-    except (TypeError, ValueError):  # ragged lists, or text in place of numbers
+    except TypeError, ValueError:  # ragged lists, or text in place of numbers
         return False
 
 
@@ -67,9 +67,9 @@ class Exercise:
 @cache
 def catalog() -> dict[str, Exercise]:
     """Every exercise by name, in course order, from the EXERCISES of each chapterN module."""
-    names = [module.name for module in pkgutil.iter_modules(homework.__path__)]
+    names = [module.name for module in pkgutil.iter_modules(exercises.__path__)]
     chapters = [
-        importlib.import_module(f"{homework.__name__}.{name}")
+        importlib.import_module(f"{exercises.__name__}.{name}")
         for name in sorted(names)
         if name.startswith("chapter")
     ]

@@ -7,8 +7,9 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from nncourse._support.files import write_new
+from nncourse._support.workspace import COURSE, course_files
 from nncourse.homework.cells import fill_solutions, homework_cells
-from nncourse.workspace import COURSE, course_files, write_new
 
 SOLUTION_MARKS = "    ### BEGIN SOLUTION\n{}\n    ### END SOLUTION"
 

@@ -7,15 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from nncourse.reading import classes, columns, saved
-from nncourse.reading.features import complete_rows, to_numbers
-from nncourse.reading.layouts import Layout
-from nncourse.reading.matfile import mat_variables
-from nncourse.reading.rows import Header, to_table
+from nncourse.reading import saved
+from nncourse.reading.matlab.layouts import Layout
+from nncourse.reading.matlab.matfile import mat_variables
+from nncourse.reading.matlab.script import script_variables
 from nncourse.reading.samples import Samples
-from nncourse.reading.script import script_variables
-from nncourse.reading.splitting import decode, text_rows, workbook_rows
-from nncourse.reading.table import MAX_BYTES, Table
+from nncourse.reading.tables import classes, columns
+from nncourse.reading.tables.features import complete_rows, to_numbers
+from nncourse.reading.tables.rows import Header, to_table
+from nncourse.reading.tables.splitting import decode, text_rows, workbook_rows
+from nncourse.reading.tables.table import MAX_BYTES, Table
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xls"}
 MATRIX_ASSIGNMENT = re.compile(r"^[ \t]*\w+[ \t]*=[ \t]*\[", re.MULTILINE)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nncourse.reading.table import listing
-from nncourse.validation import Floats
+from nncourse._support.types import Floats
+from nncourse.reading.tables.table import listing
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -4,12 +4,10 @@ It is CSV in UTF-8 with a byte-order mark. The last name of its header, such as 
 gives the labels' type and tells the reader to take every cell as it stands.
 """
 
-import csv
 import io
-import itertools
 import re
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -17,14 +15,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nncourse.labels import encode_labels
-from nncourse.reading.rows import under_header
-from nncourse.reading.splitting import split
-from nncourse.reading.table import MAX_BYTES, Column, Table
-from nncourse.validation import as_samples
-from nncourse.workspace import write_new
+from nncourse._support.checks import as_samples
+from nncourse._support.files import save_new, to_csv
+from nncourse._support.labels import encode_labels
+from nncourse.reading.tables.rows import under_header
+from nncourse.reading.tables.splitting import split
+from nncourse.reading.tables.table import MAX_BYTES, Column, Table
 
-LONGEST_TEXT = 32_000  # a spreadsheet's cell holds little more
 LABEL_TYPES: dict[str, Callable[[str], Any]] = {
     "label [text]": lambda cell: cell.removeprefix("'"),
     "label [integer]": int,
@@ -69,30 +66,6 @@ def save_samples(
             "Save fewer samples, or use numpy.savez."
         )
     return save_new(Path(path), content)
-
-
-def to_csv(rows: Iterable[Sequence[Any]]) -> bytes:
-    """CSV that Excel opens with any script intact, and with no text taken for a formula."""
-    file = io.StringIO()
-    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([_guard(cell) if type(cell) is str else cell for cell in row] for row in rows)
-    return file.getvalue().encode("utf-8-sig")
-
-
-def _guard(text: str) -> str:
-    if len(text) > LONGEST_TEXT:
-        raise ValueError(f"{text[:20]!r}… has over {LONGEST_TEXT:,} characters. Shorten it.")
-    return text if text[:1].isalpha() else f"'{text}"
-
-
-def save_new(path: Path, content: bytes) -> Path:
-    """The first of name, name-2, name-3 … that already holds this content, or is free for it."""
-    numbered = (path.with_stem(f"{path.stem}-{n}") for n in itertools.count(2))
-    return next(
-        name
-        for name in itertools.chain([path], numbered)
-        if name.is_file() and name.read_bytes() == content or write_new(name, content)
-    )
 
 
 def saved_table(content: bytes) -> Table | None:

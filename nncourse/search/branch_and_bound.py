@@ -9,9 +9,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from nncourse._support.types import Floats, Integers
 from nncourse.search.hierarchy import PIECE, Hierarchy
 from nncourse.search.metrics import Mahalanobis
-from nncourse.validation import Floats, Integers
 
 RULES = ("lecture", "two-sided", "all")
 ROUNDING = 1e-10  # far above the relative error of a computed distance
@@ -96,7 +96,7 @@ class BranchAndBound:
     def scan(self, queries: Integers, level: Integers, start: Integers, size: Integers) -> None:
         """Measure, one by one, the samples of each query's leaf that rule 2 does not skip."""
         # A row for each query, as wide as the largest leaf. `left` marks the samples still to try.
-        left = np.arange(min(size.max(), PIECE)) < size[:, None]
+        left = np.arange(min(int(size.max()), PIECE)) < size[:, None]
         bounds = self.sample_bounds(queries, level, start, left.shape[1])
         while True:
             # Rule 2: skip x_i if B + D(x_i, M_p) < D(x, M_p).

@@ -5,14 +5,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nncourse.blocks import BLOCK_SIZE, row_blocks
+from nncourse._support.blocks import BLOCK_SIZE, row_blocks
+from nncourse._support.checks import as_count, as_neighbor_count, as_samples
+from nncourse._support.types import Floats, Integers
+from nncourse.search._fast.spatial import spatial_order
 from nncourse.search.branch_and_bound import RULES, BranchAndBound
 from nncourse.search.copies import Copies
 from nncourse.search.hierarchy import PIECE, Hierarchy, Node
 from nncourse.search.index import refuse_overflow, without_self
 from nncourse.search.metrics import make_metric
-from nncourse.search.spatial import spatial_order
-from nncourse.validation import Floats, Integers, as_count, as_neighbor_count, as_samples
 
 TRUE_METRICS = ("euclidean", "manhattan", "chebyshev", "minkowski", "mahalanobis")
 NO_TRIANGLE = "breaks the triangle inequality, so the rules would skip true neighbors"
@@ -146,7 +147,7 @@ class ClusterTree:
         tree = self._tree
         distances, rows = np.empty((len(Q), k)), np.empty((len(Q), k), np.intp)
         counts = np.empty(len(Q), np.intp)
-        widest_leaf = min(tree.size[tree.first_child == 0].max(), PIECE)
+        widest_leaf = min(int(tree.size[tree.first_child == 0].max()), PIECE)
         per_query = max(k, widest_leaf, tree.branching * max(tree.levels, self.n_features))
         order = spatial_order(Q)
         for part in row_blocks(len(Q), per_query, 2 * BLOCK_SIZE):

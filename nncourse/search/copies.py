@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from nncourse.blocks import row_blocks
-from nncourse.search.spatial import shadows
-from nncourse.validation import Floats, Integers
+from nncourse._support.blocks import row_blocks
+from nncourse._support.types import Floats, Integers
+from nncourse.search._fast.spatial import shadows
 
 
 def group_identical(X: Floats) -> Integers:
@@ -46,7 +46,7 @@ class Copies:
         if len(self.first) == len(self.members):
             return distances, groups
         all_distances, rows = np.empty((len(groups), k)), np.empty((len(groups), k), np.intp)
-        for block in row_blocks(len(groups), k * min(k, self.counts.max())):
+        for block in row_blocks(len(groups), k * min(k, int(self.counts.max()))):
             all_distances[block], rows[block] = self._expand(distances[block], groups[block], k)
         return all_distances, rows
 

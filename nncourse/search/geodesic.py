@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from nncourse.search.exact import ExactSearch, Neighbors, in_order
-from nncourse.validation import Floats, Integers
+from nncourse._support.types import Floats, Integers, Neighbors
+from nncourse.search._fast.exact import ExactSearch, in_order
 
 
 class GeodesicSearch:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.sparse import csc_array
 
-from nncourse.blocks import BLOCK_SIZE, row_blocks
+from nncourse._support.blocks import BLOCK_SIZE, row_blocks
+from nncourse._support.types import Floats, Integers
 from nncourse.search.metrics import Metric
-from nncourse.validation import Floats, Integers
 
 LEAF_SIZE = 32  # unless the levels are given, a node is split while it has more samples than this
 MOST_LEVELS = 40  # and the splitting stops here, however lopsided the data
@@ -161,7 +161,7 @@ class Node:
         return int(self._tree.level[self.number])
 
     @property
-    def children(self) -> list["Node"]:
+    def children(self) -> list[Node]:
         """The nodes just below this one: none for a leaf."""
         first = int(self._tree.first_child[self.number])
         numbers = range(first, first + self._tree.branching) if first else []

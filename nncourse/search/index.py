@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nncourse._support.checks import as_count, as_neighbor_count, as_samples
+from nncourse._support.types import Floats, Integers, Neighbors
+from nncourse.search._fast.exact import ExactSearch
 from nncourse.search.copies import Copies
-from nncourse.search.exact import ExactSearch, Neighbors
 from nncourse.search.geodesic import GeodesicSearch
 from nncourse.search.metrics import make_metric
-from nncourse.validation import Floats, Integers, as_count, as_neighbor_count, as_samples
 
 
 class NeighborIndex:

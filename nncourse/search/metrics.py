@@ -10,8 +10,9 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nncourse._support.checks import as_samples
+from nncourse._support.types import Floats
 from nncourse.search.norms import fold, norm, power_of_two
-from nncourse.validation import Floats, as_samples
 
 EXPONENTS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": np.inf}
 METRICS = (*EXPONENTS, "minkowski", "cosine", "mahalanobis", "geodesic")

@@ -4,9 +4,8 @@ from contextlib import suppress
 from functools import reduce
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from nncourse.validation import Floats
+from nncourse._support.types import Floats
 
 SMALLEST_SAFE_SUM = 1e-280  # below this, the terms of a sum may have lost digits to underflow
 
@@ -58,7 +57,7 @@ def fold(combine: np.ufunc, terms: Floats) -> Floats:
     return total
 
 
-def power_of_two(size: ArrayLike) -> Floats:
+def power_of_two(size: float | Floats) -> Floats:
     """The largest power of two that is at most size (½ for 0): a unit that rounds nothing."""
     return np.ldexp(0.5, np.frexp(size)[1])
 

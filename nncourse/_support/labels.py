@@ -1,0 +1,41 @@
+"""Class labels of any kind, and the numbers 0 … c−1 that the algorithms use in their place."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from nncourse._support.types import Integers
+
+
+def refuse_unusable_labels(y: ArrayLike) -> None:
+    """Raise if a label is missing, or if NumPy would turn numbers among the labels into text."""
+    labels = np.ravel(y if hasattr(y, "dtype") else np.array(y, dtype=object))
+    missing = np.flatnonzero(pd.isna(labels))
+    if missing.size:
+        raise ValueError(
+            f"y has no label (NaN or None) in row {missing[0]}. Label that row or drop it."
+        )
+    if labels.dtype == object:
+        is_text = np.array([isinstance(label, str) for label in labels])
+        if is_text.any() and not is_text.all():
+            raise ValueError(
+                f"y mixes text (row {is_text.argmax()}) and numbers (row {is_text.argmin()}). "
+                "Write all the labels in one way."
+            )
+
+
+def encode_labels(y: ArrayLike, n_samples: int) -> tuple[np.ndarray, Integers]:
+    """The sorted distinct labels, and each row's position among them.
+
+    >>> encode_labels(["pear", "fig", "pear"], 3)
+    (array(['fig', 'pear'], dtype='<U4'), array([1, 0, 1]))
+    """
+    labels = np.asarray(y)
+    if labels.shape not in [(n_samples,), (n_samples, 1)]:
+        raise ValueError(
+            f"y must hold one label for each of the {n_samples} samples, "
+            f"but its shape is {labels.shape}."
+        )
+    refuse_unusable_labels(y)
+    codes, classes = pd.factorize(labels.ravel(), sort=True)
+    return classes.astype(labels.dtype), codes

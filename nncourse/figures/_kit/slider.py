@@ -1,0 +1,110 @@
+"""The one slider helper: controls, and below them an ordinary picture that they replace.
+
+The picture is not part of the widget, so it is saved with the notebook and shows without a kernel.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import ipywidgets
+from IPython.display import display
+from matplotlib.artist import Artist
+from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from nncourse.figures._kit.fonts import choose_fonts
+from nncourse.figures._kit.picture import Picture, encode, lay_out
+
+
+@dataclass(frozen=True)
+class Control:
+    """One slider over the given values, or a row of buttons if they are all text."""
+
+    label: str
+    values: Sequence[Any]
+    start: Any
+
+    def widget(self) -> ipywidgets.ValueWidget:
+        is_text = all(isinstance(value, str) for value in self.values)
+        kind = ipywidgets.ToggleButtons if is_text else ipywidgets.SelectionSlider
+        return kind(
+            options=[(f"{v:g}" if isinstance(v, float) else str(v), v) for v in self.values],
+            value=self.start,
+            description=self.label,
+            style={"description_width": "11em"},
+            layout={"width": "auto" if is_text else "40em", "max_width": "95%"},
+        )
+
+
+class Slider:
+    """A figure that follows its controls.
+
+    The caller first draws what never changes: limits, axis labels, legends, fixed samples. Then
+    `draw(**values)` adds what depends on the controls, sets the titles and returns the alt text.
+    Whatever it adds to the axes is removed before the next call. It must leave the limits, ticks
+    and figure-level legends alone: they are the slow part of a figure, so they are drawn only once.
+    """
+
+    def __init__(self, figure: Figure, draw: Callable[..., str], **controls: Control):
+        self.figure, self.draw, self.controls = figure, draw, controls
+        self._canvas = FigureCanvasAgg(figure)
+        for ax in figure.axes:
+            ax.autoscale_view()
+            ax.set_autoscale_on(False)
+        self._fixed = set(self._contents())
+        self._backdrop: Any = None
+        self.first_picture = self.picture()
+
+    def picture(self, **values: Any) -> Picture:
+        """The picture for these values. A control that is not named stays where it starts."""
+        for artist in set(self._contents()) - self._fixed:
+            artist.remove()
+        for ax in self.figure.axes:
+            ax.containers.clear()
+            ax.set_prop_cycle(None)
+        alt = self.draw(**{name: control.start for name, control in self.controls.items()} | values)
+        contents = self._contents()
+        is_first = self._backdrop is None
+        choose_fonts(contents)
+        if is_first:
+            self._draw_backdrop(contents)
+        self._canvas.restore_region(self._backdrop)
+        for artist in contents:
+            self.figure.draw_artist(artist)
+        return Picture(encode(self._canvas, compression=6 if is_first else 1), alt)
+
+    def _contents(self) -> list[Artist]:
+        """All that the axes hold but their backgrounds, ticks and labels, bottom layer first."""
+        return [
+            artist
+            for ax in self.figure.axes
+            for artist in sorted(ax.get_children(), key=Artist.get_zorder)
+            if artist is not ax.patch
+            and not isinstance(artist, Axis)
+            and (ax.axison or artist not in ax.spines.values())
+        ]
+
+    def _draw_backdrop(self, contents: list[Artist]) -> None:
+        lay_out(self.figure)
+        shown = [artist for artist in contents if artist.get_visible()]
+        for artist in shown:
+            artist.set_visible(False)
+        self._canvas.draw()
+        self._backdrop = self._canvas.copy_from_bbox(self.figure.bbox)
+        for artist in shown:
+            artist.set_visible(True)
+
+    def _ipython_display_(self) -> None:
+        widgets = {name: control.widget() for name, control in self.controls.items()}
+        bundle = ipywidgets.VBox(list(widgets.values()))._repr_mimebundle_()
+        labels = ", ".join(control.label for control in self.controls.values())
+        display(bundle | {"text/plain": f"Run this cell to get its controls: {labels}."}, raw=True)
+        shown = display(self.first_picture, display_id=True)
+
+        def redraw(_change: object) -> None:
+            shown.update(self.picture(**{name: widget.value for name, widget in widgets.items()}))
+
+        for widget in widgets.values():
+            widget.observe(redraw, names="value")

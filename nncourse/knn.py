@@ -1,0 +1,176 @@
+"""The k-nearest-neighbor rule of chapter 3, and choosing its k."""
+
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nncourse import voting
+from nncourse._support.blocks import row_blocks
+from nncourse._support.checks import as_neighbor_count, as_samples
+from nncourse._support.estimator import Classifier, estimator_samples
+from nncourse._support.labels import encode_labels
+from nncourse._support.types import Floats, Integers
+from nncourse.search.index import NeighborIndex
+
+
+class NeighborVote(Classifier):
+    """Decisions from the votes of the k nearest samples. A subclass fits, and counts the votes."""
+
+    k: int
+    index_: NeighborIndex
+    codes_: Integers  # the class number of each training sample
+
+    def _votes(self, distances: Floats, neighbors: Integers) -> Floats:
+        """The support for each class, shape (queries, c)."""
+        raise NotImplementedError
+
+    def kneighbors(self, X: ArrayLike | None = None) -> tuple[Floats, Integers]:
+        """Distances and row numbers of the k voters, for X or, without X, by leave-one-out."""
+        queries = self._queries(X)
+        return self.index_.query(queries, self.k)
+
+    def _queries(self, X: ArrayLike | None) -> Floats | None:
+        return None if X is None else estimator_samples(self, X, fitting=False)
+
+    def _voters(self, X: ArrayLike) -> tuple[Floats, Integers]:
+        return self.kneighbors(X)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The label with the most votes. A tie goes to the tied class with the nearest neighbor."""
+        winner = self._poll(X, voting.winners)
+        return self.classes_[winner]
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Each class's share of the vote, in the order of `classes_`; shape (len(X), c).
+
+        A class that loses a tie is lowered in the last bit, so that argmax agrees with `predict`.
+        """
+        return self._poll(X, _shares)
+
+    def predict_min_risk(self, X: ArrayLike, loss: ArrayLike) -> np.ndarray:
+        """The label of least expected loss.
+
+        loss[i][j] is the cost of deciding classes_[i] when the truth is classes_[j].
+        """
+
+        def least_risk(votes: Floats, neighbor_classes: Integers) -> Integers:
+            return voting.least_risk(votes, neighbor_classes, _as_loss(loss, len(self.classes_)))
+
+        decision = self._poll(X, least_risk)
+        return self.classes_[decision]
+
+    def predict_or_reject(self, X: ArrayLike, min_share: float) -> tuple[np.ndarray, np.ndarray]:
+        """The predicted labels, and True for each whose share of the vote is at least min_share."""
+        if not 0 <= min_share <= 1:
+            raise ValueError(f"min_share is a share of the vote, from 0 to 1, not {min_share!r}.")
+        shares = self.predict_proba(X)
+        return self.classes_[shares.argmax(axis=1)], shares.max(axis=1) >= min_share - voting.TIE
+
+    def _poll(self, X: ArrayLike, decide: Callable[[Floats, Integers], np.ndarray]) -> np.ndarray:
+        """decide(votes, the neighbors' classes) for all queries, a block at a time."""
+        distances, neighbors = self._voters(X)
+        decisions = [
+            decide(self._votes(distances[block], neighbors[block]), self.codes_[neighbors[block]])
+            for block in row_blocks(len(neighbors), self.k + len(self.classes_))
+        ]
+        return np.concatenate(decisions)
+
+
+def _shares(votes: Floats, neighbor_classes: Integers) -> Floats:
+    shares = votes / votes.sum(axis=1, keepdims=True)
+    winner = np.arange(len(votes)), voting.winners(votes, neighbor_classes)
+    top = shares[winner]
+    shares = np.minimum(shares, np.nextafter(top, 0)[:, None])
+    shares[winner] = top
+    return shares
+
+
+def _as_loss(loss: ArrayLike, c: int) -> Floats:
+    if np.shape(loss) != (c, c):
+        raise ValueError(
+            f"loss must be {c} by {c}, a row for each decision and a column for each true class, "
+            f"but its shape is {np.shape(loss)}."
+        )
+    return as_samples(loss, "loss")
+
+
+class KNNClassifier(NeighborVote):
+    """Let the k nearest training samples vote.
+
+    Parameters
+    ----------
+    k : int
+        The number of neighbors. 1 gives the nearest-neighbor rule.
+    metric, p, covariance, graph_k
+        The distance, as for `NeighborIndex`.
+    weights : "uniform", "inverse" or "dudani"
+        Each neighbor's vote: 1, or 1/d, or (d_k − d)/(d_k − d₁).
+
+    Examples
+    --------
+    >>> model = KNNClassifier(k=3).fit([[0], [1], [2], [9]], ["a", "b", "b", "a"])
+    >>> model.predict([[0.2]]).tolist(), model.predict_proba([[0.2]]).round(2).tolist()
+    (['b'], [[0.33, 0.67]])
+    """
+
+    def __init__(
+        self,
+        k: int = 1,
+        metric: str = "euclidean",
+        weights: str = "uniform",
+        *,
+        p: float | None = None,
+        covariance: ArrayLike | None = None,
+        graph_k: int = 8,
+    ):
+        self.k = k
+        self.metric = metric
+        self.weights = weights
+        self.p = p
+        self.covariance = covariance
+        self.graph_k = graph_k
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Store the samples X, shape (N, d), and their labels y, shape (N,)."""
+        if self.weights not in list(voting.WEIGHTS):
+            raise ValueError(
+                f"Unknown weights {self.weights!r}. Choose one of: {', '.join(voting.WEIGHTS)}."
+            )
+        samples, self.codes_ = self._training_data(X, y)
+        as_neighbor_count(self.k, len(samples))
+        self.index_ = NeighborIndex(
+            samples, self.metric, p=self.p, covariance=self.covariance, graph_k=self.graph_k
+        )
+        return self
+
+    def _voters(self, X: ArrayLike) -> tuple[Floats, Integers]:
+        if self.weights != "uniform":
+            return self.kneighbors(X)
+        queries = self._queries(X)
+        neighbors = self.index_.neighbors(queries, self.k)
+        return np.broadcast_to(1.0, neighbors.shape), neighbors  # they count as equally far
+
+    def _votes(self, distances: Floats, neighbors: Integers) -> Floats:
+        weights = voting.WEIGHTS[self.weights](distances)
+        return voting.tally(self.codes_[neighbors], weights, len(self.classes_))
+
+
+def leave_one_out_errors(
+    X: ArrayLike, y: ArrayLike, max_k: int, metric: str = "euclidean", **metric_options: Any
+) -> Floats:
+    """The leave-one-out error rate of the plain vote for k = 1 … max_k, from a single search.
+
+    >>> leave_one_out_errors([[0], [1], [3], [7], [8]], ["a", "a", "a", "b", "b"], max_k=3)
+    array([0. , 0. , 0.4])
+    """
+    index = NeighborIndex(X, metric, **metric_options)
+    classes, codes = encode_labels(y, index.n_samples)
+    max_k = as_neighbor_count(max_k, index.n_samples, leave_one_out=True, name="max_k")
+    neighbors = index.neighbors(None, max_k)
+    ks, mistakes = range(1, max_k + 1), np.zeros(max_k)
+    for block in row_blocks(len(codes), max_k + len(classes)):
+        decisions = voting.winners_for_each_k(codes[neighbors[block]], len(classes), ks)
+        mistakes += [np.count_nonzero(decision != codes[block]) for decision in decisions]
+    return mistakes / len(codes)

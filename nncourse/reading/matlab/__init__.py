@@ -1,0 +1,1 @@
+"""MATLAB scripts and .mat files: from their variables to a table."""

@@ -1,0 +1,216 @@
+"""Which MATLAB variables are the samples: X with y, one matrix, or one matrix a class."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from nncourse.reading.matlab.variables import Variable
+from nncourse.reading.tables.columns import has_few_whole_numbers
+from nncourse.reading.tables.packed import pack
+from nncourse.reading.tables.table import Column, Table, is_label_name, listing, unnamed_columns
+
+LABEL_VARIABLE = re.compile(r"(train|test)?_?(y|t|gnd|labels?)_?(train|test)?", re.IGNORECASE)
+NOT_A_CLASS = re.compile(r"train|test|valid|^(mu|mean|sigma|cov)", re.IGNORECASE)
+Found = tuple[Table, list[Variable]]  # a table, and the variables that went into it
+
+
+@dataclass
+class Layout:
+    """The reader's choices, and the search for the layout that agrees with them."""
+
+    label: str | int | None
+    names: list[str] | None
+    samples_in: str | None
+
+    def table(self, variables: dict[str, Variable]) -> Table:
+        self.all = list(variables.values())
+        pool = self._pool(variables)
+        matrices = [v for v in pool if v.is_numeric and min(v.shape) > 1]
+        vectors = [v for v in pool if v.is_vector]
+        found = (
+            self._with_labels(matrices, vectors)
+            or self._by_class(matrices, vectors)
+            or self._one_matrix(matrices)
+            or self._vectors(matrices, vectors)
+        )
+        self._refuse_unread(pool, found[1] if found else [])
+        if not found:
+            raise self._ambiguous("It is not clear which variables hold the samples.")
+        table, used = found
+        covered = {name for variable in used for name in (variable.name, *variable.parts)}
+        unused = [v for v in self.all if v.name not in covered and v.shape != (1, 1)]
+        table.notes.append(f"read {listing(used)}" + f", and not {listing(unused)}" * bool(unused))
+        return table
+
+    def _pool(self, variables: dict[str, Variable]) -> list[Variable]:
+        if self.names is None:
+            return self.all
+        names = dict.fromkeys(self.names + [str(self.label)] * (self.label in variables))
+        for name in names:
+            if name not in variables:
+                raise self._ambiguous(f"There is no variable {name!r}.")
+            variables[name].known()
+        return [variables[name] for name in names]
+
+    def _refuse_unread(self, pool: list[Variable], used: list[Variable]) -> None:
+        """Samples or labels that code computes must not be passed over."""
+        names, stems = {v.name for v in used}, {_stem(v) for v in used if _stem(v) != v.name}
+        stems = stems if len(stems) == 1 < len(used) else set()
+        # With the classes known, a y or t that some plot computes does not matter.
+        lacks_labels = len(used) == 1 and self.label == "auto"
+        for variable in (v for v in pool if v.fault):
+            is_copy = variable.parts & names or any(variable.name in v.parts for v in used)
+            is_class = _stem(variable) in stems and _stem(variable) != variable.name
+            is_label = variable.name == self.label or lacks_labels and _has_label_name(variable)
+            if is_class or not is_copy and (variable.holds_data or is_label):
+                raise self._ambiguous(variable.fault)
+
+    def _ambiguous(self, problem: str) -> ValueError:
+        if not self.all:
+            return ValueError("There are no samples: the file sets no variable to numbers.")
+        return ValueError(
+            f"{problem} The variables are {listing(self.all, most=30)}. Choose as in "
+            "variables=['X', 'y'] for samples and labels, variables=['data'] for a matrix with a "
+            "label column, or variables=['w1', 'w2'] for one matrix a class."
+        )
+
+    def _with_labels(self, matrices: list[Variable], vectors: list[Variable]) -> Found | None:
+        fitting = [y for y in vectors if any(max(y.shape) in X.shape for X in matrices)]
+        asked = [y for y in vectors if y.name == self.label]
+        named = [y for y in vectors if _has_label_name(y) and (_repeats(y) or self.names)]
+        plausible = [y for y in fitting if _may_be_labels(y)] * (len(_wholes(matrices)) == 1)
+        labels = _wholes(asked or [y for y in fitting if y in named] or plausible)
+        pairs = [
+            (X, y)
+            for y in labels
+            for X in _wholes([X for X in matrices if y.name not in X.parts])
+            if max(y.shape) in X.shape and X.name not in y.parts
+        ]
+        if len(pairs) > 1:
+            raise self._ambiguous("Several matrices and label vectors fit each other.")
+        if not pairs:
+            if len(matrices) == 1 and (asked or named) and not fitting:
+                y = (asked or named)[0]
+                y.known(), matrices[0].known()
+                raise self._ambiguous(f"{y} does not hold one label for each sample.")
+            return None
+        X, y = pairs[0]
+        n, values = max(y.shape), X.known()
+        is_turned = X.shape[0] != n or X.shape == (n, n) and self.samples_in == "columns"
+        columns, label = unnamed_columns(values if is_turned else values.T), _column(y)
+        # A matrix may hold its labels too, and they must not become a feature.
+        copies = [c for c in columns if np.array_equal(c.values, label.values)]
+        notes = [f"left out {column.name!r}: the same as {y.name}" for column in copies]
+        columns = [column for column in columns if column not in copies]
+        return Table([*columns, label], lambda row: f"sample {row + 1}", notes, label), [X, y]
+
+    def _by_class(self, matrices: list[Variable], vectors: list[Variable]) -> Found | None:
+        numbered = [v for v in matrices if _stem(v) != v.name and not NOT_A_CLASS.search(v.name)]
+        members = _wholes(matrices)
+        if len(numbered) > 1 and len(set(map(_stem, numbered))) == 1:
+            members = numbered
+        elif len(members) == 1 and self.names is None:  # [A; B] may be all that is left
+            members = [v for v in matrices if v.name in members[0].parts]
+        if len(members) < 2 or len({v.shape[0] for v in members}) > 1 < len(_widths(members)):
+            return None
+        stems, widths = set(map(_stem, members)), _widths(members)
+        singles = [v for v in vectors if _stem(v) in stems or self.names]
+        members += [v for v in singles if v.is_numeric and v.shape[1] in widths]
+        blocks = self._oriented(members)
+        if self.names is None:
+            joined = [v for v in _wholes(matrices) if all(m.name in v.parts for m in members)]
+            has_labels = _has_label_column(np.vstack(blocks))
+            if joined and (has_labels or max(joined[0].shape) != sum(map(len, blocks))):
+                return None
+            names = [v.name for v in members]
+            if any(map(NOT_A_CLASS.search, names)) or any(map(_has_label_name, members)):
+                return None
+            if any(map(_has_label_column, blocks)):
+                raise self._ambiguous("Each matrix may be a class, or may have a label column.")
+        places = [(v.name, n + 1) for v, block in zip(members, blocks) for n in range(len(block))]
+        columns = unnamed_columns(np.vstack(blocks).T)
+        label = Column("variable", pack([name for name, _ in places]))
+        table = Table([*columns, label], lambda row: "{}, sample {}".format(*places[row]))
+        if self.label in ("auto", None):
+            table.label = label
+            for column in [c for c in (columns[0], columns[-1]) if _numbers_classes(c, blocks)][:1]:
+                table.columns.remove(column)
+                table.notes.append(f"left out {column.name!r}: it numbers the classes")
+        return table, members
+
+    def _one_matrix(self, matrices: list[Variable]) -> Found | None:
+        wholes = _wholes(matrices)
+        if len(wholes) != 1:
+            return None
+        columns = unnamed_columns(self._oriented(wholes)[0].T)
+        return Table(columns, lambda row: f"{wholes[0].name}, sample {row + 1}"), wholes
+
+    def _vectors(self, matrices: list[Variable], vectors: list[Variable]) -> Found | None:
+        """A vector for each feature, and one for the label."""
+        vectors = _wholes(vectors)
+        if matrices or len({max(v.shape) for v in vectors}) != 1:
+            return None
+        return Table(list(map(_column, vectors)), lambda row: f"sample {row + 1}"), vectors
+
+    def _oriented(self, matrices: list[Variable]) -> list[np.ndarray]:
+        """The values, with a sample in each row."""
+        values, (height, width) = [v.known() for v in matrices], matrices[0].shape
+        if self.samples_in is None and height < width and len({v.shape for v in values}) == 1:
+            raise ValueError(
+                f"In {listing(matrices)}, a sample may be a row or a column. "
+                "Say which: samples_in='rows' or samples_in='columns'."
+            )
+        if self.samples_in == "columns" or not self.samples_in and len(_widths(matrices)) > 1:
+            values = [value.T for value in values]
+        if len({value.shape[1] for value in values}) > 1:
+            raise self._ambiguous("The matrices differ in their number of features.")
+        return values
+
+
+def _wholes(variables: list[Variable]) -> list[Variable]:
+    """Those that are not just a part of another one."""
+    parts = {part for variable in variables for part in variable.parts}
+    return [variable for variable in variables if variable.name not in parts]
+
+
+def _widths(variables: list[Variable]) -> set[int]:
+    return {variable.shape[1] for variable in variables}
+
+
+def _stem(variable: Variable) -> str:
+    return re.sub(r"\{?\d+\}?$", "", variable.name)
+
+
+def _column(vector: Variable) -> Column:
+    cells = vector.known().ravel()
+    return Column(vector.name, cells if vector.is_numeric else pack(cells.tolist()))
+
+
+def _has_label_name(variable: Variable) -> bool:
+    name = variable.name.rpartition(".")[2]
+    return is_label_name(name) or bool(LABEL_VARIABLE.fullmatch(name))
+
+
+def _repeats(vector: Variable) -> bool:
+    """Labels do, while a list of class names or of tick marks does not."""
+    return vector.value is not None and len(set(vector.value.flat)) < vector.value.size
+
+
+def _may_be_labels(vector: Variable) -> bool:
+    if vector.value is not None and vector.is_numeric:
+        return has_few_whole_numbers(Column("", vector.value.ravel()))
+    return _repeats(vector)
+
+
+def _has_label_column(matrix: np.ndarray) -> bool:
+    """Whether the first or last column has a few whole numbers, unlike the matrix as a whole."""
+    edges = unnamed_columns(matrix.T[[0, -1]])
+    return any(map(has_few_whole_numbers, edges)) and not all(edge.is_whole for edge in edges)
+
+
+def _numbers_classes(column: Column, blocks: list[np.ndarray]) -> bool:
+    """Whether the column holds one whole number for each matrix, and a different one for each."""
+    parts = np.split(column.values, np.cumsum([len(block) for block in blocks])[:-1])
+    constant = all((part == part[0]).all() for part in parts)
+    return constant and column.is_whole and len(set(column.values)) == len(blocks)

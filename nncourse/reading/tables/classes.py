@@ -1,0 +1,62 @@
+"""From the cells of a label column to classes."""
+
+import re
+import unicodedata
+from collections import Counter
+
+import numpy as np
+
+from nncourse._support.checks import LARGEST_EXACT_INTEGER
+from nncourse.reading.tables.table import Column, is_missing, listing
+
+CODE = re.compile(r"(?!no$)[\W\d]*\w{0,2}[\W\d]*|((.)\2)+")  # Aa and AaBb: case carries meaning
+
+
+def class_key(label: str) -> str:
+    """What all spellings of one class have in common.
+
+    >>> [class_key(label) for label in [" Iris  Setosa.", "ＹＥＳ", "Aa", "aa "]]
+    ['iris setosa', 'yes', 'Aa', 'aa']
+    """
+    spaced = " ".join(unicodedata.normalize("NFKC", label).split())
+    plain = "".join(filter(str.isprintable, spaced))
+    word = plain.casefold().rstrip(".。")
+    return plain if CODE.fullmatch(word) else word
+
+
+def lacks_label(column: Column) -> np.ndarray:
+    """True for each row without a label. Among codes such as EU and AS, NA is one more."""
+    if not column.holds_text:
+        return ~np.isfinite(column.values)
+    cells = column.cells()
+    missing = {cell for cell in set(cells) if is_missing(cell)}
+    if column.words and all(re.fullmatch("[A-Z]{2}", word) for word in set(column.words)):
+        missing.discard("NA")
+    return np.array([cell in missing for cell in cells])
+
+
+def to_labels(column: Column, rows: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    """The labels of these rows, as integers if they all are, or else as text; and notes."""
+    values = column.values[rows]
+    if (abs(values) < LARGEST_EXACT_INTEGER).all():
+        if not (values % 1).any():
+            return values.astype(np.int64), []
+        if len(np.unique(values)) > max(2, len(values) / 2):
+            raise ValueError(
+                f"The label {column.name!r} holds measurements, such as "
+                f"{values[values % 1 != 0][0]}, and not classes. Choose another with label=."
+            )
+    labels = [unicodedata.normalize("NFC", text) for text in column.texts(rows)]
+    spellings: dict[str, list[str]] = {}
+    for label, _ in Counter(labels).most_common():
+        spellings.setdefault(class_key(label), []).append(label)
+    usual = {label: group[0] for group in spellings.values() for label in group}
+    notes = [
+        f"merged {listing(map(repr, others))} into {first!r}"
+        for first, *others in spellings.values()
+        if others
+    ]
+    folded = Counter(key.casefold() for key in spellings)
+    if alike := sorted(group[0] for key, group in spellings.items() if folded[key.casefold()] > 1):
+        notes.append(f"kept {listing(map(repr, alike))} apart: in a short code, case counts")
+    return np.array([usual[label] for label in labels]), notes

@@ -1,0 +1,226 @@
+"""Which rows of a table are its title, its header and its samples."""
+
+import re
+from bisect import bisect
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+from nncourse.reading.tables.packed import Row, Rows, is_blank, unpack
+from nncourse.reading.tables.splitting import commonest
+from nncourse.reading.tables.table import (
+    MAX_CELLS,
+    Column,
+    Table,
+    is_label_name,
+    is_missing,
+    is_number,
+    listing,
+)
+
+Header = int | Literal["auto"] | None
+NO_SAMPLES = "There are no samples: no row holds a number for each feature."
+SUMMARY = re.compile(
+    r"((grand )?totals?|sum|mean|average|avg|std|合计|总计|总和|平均值?|均值|标准差)[:：]?"
+)
+
+
+class Pattern:
+    """What a sample of this table looks like, judged from rows all through it."""
+
+    def __init__(self, rows: Rows):
+        spread = [*rows.part(stop=100), *rows.part(100, step=1 + len(rows) // 100)]
+        probe = [row.cells for row in spread if any(map(is_number, row.cells))]
+        if not probe:
+            raise ValueError(NO_SAMPLES + " Write numbers without units, one to a cell.")
+        self.width = commonest(map(len, probe))
+        columns = list(zip(*(cells for cells in probe if len(cells) == self.width)))
+        self.used = {n for n, cells in enumerate(columns) if _mostly(map(str.strip, cells))}
+        self.numeric = {n for n in self.used if _mostly(map(is_number, columns[n]))}
+        self.is_whole = not any("." in cell for n in self.numeric for cell in columns[n])
+        self.words = _word_counts(rows, sorted(self.used - self.numeric), self.width)
+
+    def repeats(self, row: Row, n: int) -> bool:
+        """Whether this text cell comes again in its column, as a class does and a name does not."""
+        return n in self.words and self.words[n][_word(row, n)] > 1
+
+    def has_label_name(self, row: Row) -> bool:
+        names = [n for n, cell in enumerate(row.cells) if is_label_name(cell)]
+        return bool(names) and not (self.is_like_sample(row) and self.repeats(row, names[0]))
+
+    def is_sample(self, row: Row) -> bool:
+        return (
+            all(is_number(_word(row, n)) for n in self.numeric)
+            and all(_word(row, n) for n in self.used)
+            and not self.has_label_name(row)
+        )
+
+    def is_like_sample(self, row: Row) -> bool:
+        """Whether the row may be a sample with a mistake in it, which must not pass as a title."""
+        cells = [cell for cell in row.cells if cell.strip()]
+        numbers = sum(is_number(cell) or is_missing(cell) for cell in cells)
+        in_a_class = any(self.words[n][_word(row, n)] > 1 + (not numbers) for n in self.words)
+        return in_a_class or numbers > len(cells) / 2
+
+
+def _mostly(flags: map) -> bool:
+    truths = list(map(bool, flags))
+    return 2 * sum(truths) >= len(truths)
+
+
+def _word(row: Row, n: int) -> str:
+    return row.cells[n].strip().casefold() if n < len(row.cells) else ""
+
+
+def _columns(rows: Rows, places: Sequence[int], width: int) -> list[str]:
+    if places and width * len(rows) > MAX_CELLS:
+        raise ValueError(f"The table has over {MAX_CELLS:,} cells. Keep fewer rows or columns.")
+    return rows.columns(places, width)
+
+
+def _word_counts(rows: Rows, places: Sequence[int], width: int) -> dict[int, Counter[str]]:
+    """How often each word comes in each of these columns."""
+    return {
+        n: Counter(filter(None, map(str.strip, unpack(column.casefold()))))
+        for n, column in zip(places, _columns(rows, places, width))
+    }
+
+
+def to_table(rows: Rows, header: Header, unit: str = "line") -> Table:
+    """The samples under their header. Every row above or below them is reported in a note."""
+    end = next((n for n in range(len(rows), 0, -1) if n == 1 or not _is_summary(n - 1, rows)), 0)
+    rows, totals = rows.part(stop=end), rows.part(end)
+    if header == "auto":
+        names, samples = _find_header(rows)
+    else:
+        names = next((row for row in rows if row.line == header), None)
+        if header is not None and names is None:
+            raise ValueError(f"header={header!r} must be the number of a {unit} with names on it.")
+        samples = rows.part(bisect(rows.lines, header or 0))
+    table = under_header(names, samples, unit)
+    titles = [row for row in rows.part(stop=len(rows) - len(samples)) if row != names]
+    for place, left_out in [("above", titles), ("below", list(totals))]:
+        for row in left_out:
+            text = " ".join(" ".join(row.cells).split())
+            table.notes.append(f"left out {unit} {row.line}, {place} the samples: {text[:60]!r}")
+    return table
+
+
+def _is_summary(place: int, rows: Rows) -> bool:
+    """Whether the row says "total", "mean" or the like. A class of that name would come again."""
+    row = rows[place]
+    marked = [n for n in range(len(row.cells)) if SUMMARY.fullmatch(_word(row, n))]
+    counts = _word_counts(rows, marked, len(row.cells))
+    return any(counts[n][_word(row, n)] == 1 for n in marked)
+
+
+def _find_header(rows: Rows) -> tuple[Row | None, Rows]:
+    pattern = Pattern(rows)
+    first = next((n for n, row in enumerate(rows) if pattern.is_sample(row)), len(rows))
+    if _is_numbered_header(rows[0], rows.part(1)):
+        return rows[0], rows.part(1)
+    candidates = [n for n in range(first) if _may_be_header(rows[n], pattern)]
+    best = max(candidates, key=lambda n: (*_merit(rows[n], pattern), n), default=-1)
+    doubtful = (
+        n
+        for n in range(best + 1, first)
+        if pattern.is_like_sample(rows[n]) or best >= 0 and any(map(is_number, rows[n].cells))
+    )
+    start = next(doubtful, first)
+    if best < 0 and start < len(rows):
+        _refuse_doubtful_first_row(rows[start], pattern)
+    return rows[best] if best >= 0 else None, rows.part(start)
+
+
+def _may_be_header(row: Row, pattern: Pattern) -> bool:
+    names = sum(bool(cell.strip()) for cell in row.cells)
+    cells = _uncommented(row, pattern.width)
+    fits = max(pattern.used) < len(cells) and _filled_width(cells) <= pattern.width
+    if names < min(2, len(pattern.used)):
+        return False
+    if pattern.has_label_name(row):
+        return fits or is_label_name(cells[-1])
+    # Decimal commas between separating commas give the samples about twice as many cells as names.
+    is_halved = pattern.is_whole and 4 <= 2 * len(cells) - 2 <= pattern.width <= 2 * len(cells)
+    return (fits or is_halved) and not pattern.is_like_sample(row)
+
+
+def _merit(row: Row, pattern: Pattern) -> tuple[bool, bool, int]:
+    """A header beats a title, a row of units and a row of group names in these, in this order."""
+    cells = _uncommented(row, pattern.width)
+    distinct = {cell.strip() for cell in cells if any(map(str.isalpha, cell))}
+    return len(cells) == pattern.width, pattern.has_label_name(row), len(distinct)
+
+
+def _uncommented(row: Row, width: int) -> list[str]:
+    """The names without the comment sign that numpy.savetxt puts before them."""
+    return row.cells[1:] if row.cells[0] in ("#", "%") and len(row.cells) > width else row.cells
+
+
+def _is_numbered_header(row: Row, below: Rows) -> bool:
+    """pandas names columns 0, 1, 2 … That is no sample if a column's other cells have points."""
+    names = row.cells[1:] if row.cells[0] == "" else row.cells
+    return (
+        len(below) > 1 < len(names)
+        and names == list(map(str, range(len(names))))
+        and any(
+            all("." in cell for cell in unpack(column))
+            for column in _columns(below, range(len(row.cells)), len(row.cells))
+        )
+    )
+
+
+def _refuse_doubtful_first_row(row: Row, pattern: Pattern) -> None:
+    """Numbers can be names, such as wavelengths. A word that only this row has gives them away."""
+    for n, counts in pattern.words.items():
+        alone = [word for word, count in counts.items() if count == 1]
+        if alone == [_word(row, n)] and len(counts) > 2 and not is_missing(alone[0]):
+            raise ValueError(
+                f"Line {row.line} may be a header, or the only sample of class {alone[0]!r}. "
+                f"Say which: header={row.line} or header=None."
+            )
+
+
+def under_header(header: Row | None, samples: Rows, unit: str = "line") -> Table:
+    """The samples as columns. A column with neither a name nor a value is no column."""
+    if not samples:
+        raise ValueError(NO_SAMPLES)
+    width = commonest(samples.widths)
+    regular = (row.cells for row in samples if len(row.cells) == width)
+    first = samples[samples.widths.index(width)].cells
+    least = width if first[-1].strip() else max(map(_filled_width, regular))
+    names = _uncommented(header, width) if header else []
+    if len(names) == width - 1 > 0 and _starts_with_row_numbers(samples):
+        names = ["", *names]  # R writes no name above them
+    if header and (_filled_width(names) > width or len(names) < least):
+        raise ValueError(
+            f"The header on {unit} {header.line} has {len(names)} names "
+            f"({listing(map(repr, names))}), but the samples have {width} cells. "
+            "Give each column one name, and use a separator that no name or number holds."
+        )
+    misshapen = {
+        n: f"has {given} cell{'s' * (given > 1)}, where the others have {width}"
+        for n, given in enumerate(samples.widths)
+        if given != width and (given < least or _filled_width(samples[n].cells) > width)
+    }
+    found = [
+        (name.strip(), packed)
+        for name, packed in zip(names + [""] * width, _columns(samples, range(width), width))
+        if name.strip() or not is_blank(packed)
+    ]
+    columns = [
+        Column(name or f"column {n}", packed, named=bool(name))
+        for n, (name, packed) in enumerate(found, start=1)
+    ]
+    lines = samples.lines
+    return Table(columns, lambda row: f"{unit} {lines[row]}", misshapen=misshapen)
+
+
+def _starts_with_row_numbers(samples: Rows) -> bool:
+    start = int(samples[0].cells[0] == "1")
+    return all(row.cells[0] == str(n) for n, row in enumerate(samples, start))
+
+
+def _filled_width(cells: list[str]) -> int:
+    """The number of cells, without the empty ones at the end."""
+    return next((n for n in range(len(cells), 0, -1) if cells[n - 1].strip()), 0)

@@ -1,0 +1,158 @@
+"""From the bytes of a text table or a workbook to numbered rows of text cells."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import charset_normalizer
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from nncourse.reading.tables.packed import BREAK, Rows
+from nncourse.reading.tables.table import MAX_BYTES, MAX_CELLS, is_number, listing
+
+ENCODINGS = ["ascii", "utf_8", "utf_16", "gb18030"]  # by preference: é in UTF-8 is 茅 in GBK
+SEPARATORS = ["\t", ";", ",", "，"]
+SPACES, GAPS = " ", "  "  # aligned columns; between gaps, a name may hold single spaces
+RUN_TOGETHER = re.compile(r"\s*[-+]?[\d.,]+[\s;]+\S")  # a number with the next cell stuck to it
+
+
+def decode(content: bytes) -> str:
+    """The text, with every line end as \\n."""
+    matches = charset_normalizer.from_bytes(
+        content, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
+    if match is None:
+        raise ValueError('This is not UTF-8, UTF-16 or GBK text. Save it as "CSV UTF-8".')
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def split(lines: Iterable[str], separator: str) -> Rows:
+    return Rows.of(_numbered_cells(lines, separator))
+
+
+def _numbered_cells(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """The cells of each row, with the line on which it starts."""
+    if separator in (SPACES, GAPS):
+        cut = str.split if separator == SPACES else re.compile(r"\s{2,}|\t").split
+        separator = " " if separator == SPACES else "\t"
+        lines = (separator.join(cut(line.strip())) for line in lines)
+    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise ValueError(f"Line {line} cannot be split ({error}). Is a quote left open?") from None
+
+
+def text_rows(text: str) -> Rows:
+    """The rows, split at whichever separator brings out the most numbers."""
+    lines = re.findall(".*\n|.+", text)
+    filled = [line for line in lines if line.strip() and line[0] not in "#%"] or lines
+    probe = [line[:2000].replace('"', "") for line in filled[:: 1 + len(filled) // 100]]
+    fits = {mark: _fit(probe, mark) for mark in [*SEPARATORS, SPACES, GAPS]}
+    aligned = max([SPACES, GAPS], key=lambda mark: fits[mark].rows)
+    # Spaces also cut the 1 off a label such as "class 1", so they must win by over one a row.
+    scores = {mark: fits[mark].numbers + fits[mark].rows for mark in SEPARATORS}
+    scores[aligned] = fits[aligned].numbers
+    if fits[aligned].rows > 1.2 * fits["\t"].rows:  # tabs in uneven runs only align the columns
+        del scores["\t"]
+    rows = split(lines, max(scores, key=scores.__getitem__))
+    for row in (rows[n] for n, packed in enumerate(rows.packed) if BREAK in packed):
+        if any(cell.count("\n") > 1 or cell.endswith("\n") for cell in row.cells):
+            raise ValueError(f"A quote on line {row.line} swallows the lines below. Close it.")
+    return rows
+
+
+class _Fit(NamedTuple):
+    rows: int  # of the most common width
+    numbers: int  # in those rows, less the cells that should have been split
+
+
+def _fit(lines: list[str], separator: str) -> _Fit:
+    rows = [row.cells for row in split(lines, separator) if len(row.cells) > 1]
+    width = commonest(map(len, rows))
+    cells = [cell for row in rows if len(row) == width for cell in row]
+    numbers = sum(is_number(cell) - bool(RUN_TOGETHER.match(cell)) for cell in cells)
+    return _Fit(len(cells) // max(width, 1), numbers)
+
+
+def commonest(widths: Iterable[int]) -> int:
+    counts = Counter(widths)
+    return max(counts, key=lambda width: (counts[width], width), default=0)
+
+
+def workbook_rows(content: bytes, sheet: str | None) -> tuple[Rows, list[str]]:
+    """The rows of the sheet asked for, or of the only one with a table of numbers; and notes."""
+    try:
+        _refuse_huge_workbook(content)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
+        names = [tab.name for tab in tabs]
+        if sheet not in [None, *names]:
+            raise ValueError(f"There is no sheet {sheet!r}, only {listing(map(repr, names))}.")
+        visible = [tab.name for tab in tabs if tab.visible == SheetVisibleEnum.Visible]
+        sheets = {name: _sheet_rows(book, name) for name in ([sheet] if sheet else visible)}
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise ValueError(
+            f"The workbook is damaged, locked or not a workbook ({error}). Save it again as .xlsx."
+        ) from None
+    tables = [name for name, rows in sheets.items() if _holds_numbers(rows)]
+    if len(tables) > 1:
+        raise ValueError(
+            f"Several sheets hold numbers: {listing(map(repr, tables))}. "
+            f"Choose one, as in sheet={tables[0]!r}. If each sheet is one class, copy them all "
+            "into one sheet with a class column."
+        )
+    chosen = tables[0] if tables else next(iter(sheets), "")
+    others = listing(repr(name) for name in names if name != chosen)
+    notes = [f"read sheet {chosen!r}, and not {others}"] * bool(others)
+    return sheets.get(chosen, Rows.of([])), notes
+
+
+def _holds_numbers(rows: Rows) -> bool:
+    return sum(any(map(is_number, row.cells)) for row in rows.part(stop=100)) >= 3
+
+
+def _sheet_rows(book: CalamineWorkbook, name: str) -> Rows:
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        sheet = book.get_sheet_by_name(name)  # warns about an option for merged cells, unused here
+    grid = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
+        if left == right and top < len(grid) and left < len(grid[top]):
+            # A label merged down a column belongs to each row beside it that holds a number.
+            for cells in grid[top + 1 : bottom + 1]:
+                if any(is_number(_cell_text(cell)) for cell in cells):
+                    cells[left] = grid[top][left]
+    return Rows.of(enumerate((list(map(_cell_text, cells)) for cells in grid), start=1))
+
+
+def _cell_text(cell: Any) -> str:
+    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def _refuse_huge_workbook(content: bytes) -> None:
+    """A sheet is loaded as a full rectangle, so one far-off cell could use up the memory."""
+    if not content.startswith(b"PK"):
+        return
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > 4 * MAX_BYTES:
+            raise ValueError(
+                f"The workbook unpacks to over {4 * MAX_BYTES // 10**6} MB. Save the sheet as CSV."
+            )
+        for name in archive.namelist():
+            with archive.open(name) as part:
+                corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4000))
+            if corner:
+                width = sum((code - 64) * 26**n for n, code in enumerate(corner[1][::-1]))
+                if width * int(corner[2]) > MAX_CELLS:
+                    raise ValueError(
+                        f"A sheet reaches to cell {(corner[1] + corner[2]).decode()}, which makes "
+                        f"over {MAX_CELLS:,} cells. Copy the table alone to a new workbook."
+                    )

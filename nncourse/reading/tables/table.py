@@ -1,0 +1,155 @@
+"""The form that every file is brought into: named columns of cells, one row a sample."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from nncourse._support.types import Floats, Integers
+from nncourse.reading.tables.packed import unpack
+
+MAX_BYTES = 50_000_000
+MAX_CELLS = 25_000_000  # for formats in which a small file can describe a huge table
+
+MISSING = {"", "?", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#ref!"}
+LABEL_NAME = re.compile(
+    r"(labels?|class(es)?|targets?|category|species|variety|classlabels?)(id|no|name|number)?"
+    r"|(所属|样本)?(类别?|分类|标签|种类|品种|类标|類別|標籤)(号|编号|标号|标签|名称)?"
+)
+
+
+def name_key(name: str) -> str:
+    """A column's name without its case, spacing or unit.
+
+    >>> name_key(" Class_ID (1 to 3)")
+    'classid'
+    """
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    return re.sub(r"[(\[].*|[\W_]", "", plain)
+
+
+def is_label_name(name: str) -> bool:
+    return bool(LABEL_NAME.fullmatch(name_key(name)))
+
+
+def is_missing(cell: Any) -> bool:
+    return str(cell).strip().casefold() in MISSING
+
+
+def number(cell: str) -> float:
+    """The cell's value with either decimal mark, or NaN if it is not a number."""
+    try:
+        return np.nan if "_" in cell else float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return np.nan
+
+
+def is_number(cell: str) -> bool:
+    return math.isfinite(number(cell))
+
+
+def listing(items: Iterable[Any], most: int = 12) -> str:
+    """The first few items, and how many more there are."""
+    words = list(map(str, items))
+    return ", ".join(words[:most]) + (f" and {len(words) - most:,} more" * (len(words) > most))
+
+
+@dataclass(eq=False)
+class Column:
+    """`content` is packed text, or a MATLAB file's floats. Without a header it is not `named`."""
+
+    name: str
+    content: Any
+    named: bool = True
+
+    @property
+    def holds_text(self) -> bool:
+        return isinstance(self.content, str)
+
+    @property
+    def joined(self) -> str:
+        """All the text at once, for quick searches."""
+        return self.content if self.holds_text else ""
+
+    def cells(self) -> list[str]:
+        return unpack(self.content) if self.holds_text else list(map(str, self.content.tolist()))
+
+    def texts(self, rows: Integers) -> list[str]:
+        """The cells in these rows, without the spaces around them."""
+        cells = self.cells() if len(rows) else []
+        return [cells[row].strip() for row in rows.tolist()]
+
+    @cached_property
+    def values(self) -> Floats:
+        """The cells as numbers, with NaN for the rest."""
+        if not self.holds_text:
+            return self.content
+        cells = unpack(self.content.replace(",", "."))
+        if "_" not in self.content:  # Python reads 1_2 as 12
+            with suppress(ValueError):
+                return np.fromiter(map(float, cells), float, len(cells))
+        known = {cell: number(cell) for cell in set(cells)}
+        return np.array([known[cell] for cell in cells])
+
+    @property
+    def numbers(self) -> Floats:
+        return self.values[np.isfinite(self.values)]
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The cells that are neither numbers nor missing."""
+        others = self.texts(np.flatnonzero(np.isnan(self.values)))
+        missing = set(filter(is_missing, set(others)))
+        return [cell for cell in others if cell not in missing]
+
+    @property
+    def is_text(self) -> bool:
+        return bool(self.words) and len(self.words) > len(self.numbers)
+
+    @cached_property
+    def is_whole(self) -> bool:
+        numbers = self.numbers
+        return not self.is_text and numbers.size > 0 and np.array_equal(numbers, numbers.round())
+
+
+def unnamed_columns(matrix: Iterable[Any]) -> list[Column]:
+    """One column for each entry, called by its place."""
+    return [Column(f"column {n}", cells, named=False) for n, cells in enumerate(matrix, start=1)]
+
+
+@dataclass
+class Table:
+    """`place(row)` says where a sample stands in the file. `label` is set if the file tells it."""
+
+    columns: list[Column]
+    place: Callable[[int], str]
+    notes: list[str] = field(default_factory=list)
+    label: Column | None = None
+    misshapen: dict[int, str] = field(default_factory=dict)  # what is wrong with a whole row
+
+    def find(self, wanted: str | int, option: str) -> Column:
+        """The column with this name, or at this position, counting from 0."""
+        found: Sequence[Column]
+        if isinstance(wanted, int | np.integer) and not isinstance(wanted, bool):
+            found = self.columns[wanted:][:1] if wanted >= -len(self.columns) else []
+        else:
+            loose = str(wanted).strip().casefold()
+            found = [column for column in self.columns if column.name == wanted] or [
+                column for column in self.columns if column.name.casefold() == loose
+            ]
+        if len(found) != 1:
+            raise ValueError(
+                f"{option}={wanted!r} fits {len(found) or 'none'} of the columns, which are "
+                f"{names_of(self.columns)}. Give a name, or a position counting from 0."
+            )
+        return found[0]
+
+
+def names_of(columns: Iterable[Column]) -> str:
+    return listing(repr(column.name) for column in columns)

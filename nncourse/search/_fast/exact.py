@@ -1,0 +1,124 @@
+"""Exact answers from inexact engines: measure the shortlist, and lengthen it while in doubt."""
+
+from functools import cached_property
+
+import numpy as np
+
+from nncourse._support.blocks import BLOCK_SIZE, map_in_threads, one_thread, row_blocks
+from nncourse._support.types import Floats, Integers, Neighbors
+from nncourse.search._fast.engines import Shortlist
+from nncourse.search._fast.screen import Screen
+from nncourse.search._fast.spatial import spatial_order
+from nncourse.search.metrics import Metric
+
+SMALL_JOB = 2**13  # up to this many coordinate differences, measuring them all is quickest
+
+
+class ExactSearch:
+    """The k nearest rows of X by `metric.between`, equal distances in row order."""
+
+    def __init__(self, X: Floats, metric: Metric):
+        self.X, self.metric = X, metric
+
+    @cached_property
+    def screen(self) -> Screen:
+        return Screen(self.X, self.metric)
+
+    def nearest(self, Q: Floats, k: int, rough: bool = False) -> Neighbors:
+        """Distances and rows. Rough distances have the right order and ties, and cost less."""
+        if len(Q) * self.X.size <= SMALL_JOB:
+            return self._from_all_rows(Q, k)
+        engine = self.screen.engine_for(Q, k)
+        distances, rows = np.empty((len(Q), k)), np.empty((len(Q), k), np.intp)
+
+        def answer(queries: Integers, m: int) -> Integers:
+            """Answer these queries from lists of m rows. Return those that need longer lists."""
+            points = Q.take(queries, axis=0)
+            if m >= len(self.X):
+                distances[queries], rows[queries] = self._from_all_rows(points, k)
+                return queries[:0]
+            shortlist = self.screen.shortlist(engine, points, m)
+            found, is_sure = self._from_shortlist(points, k, shortlist, rough)
+            distances[queries], rows[queries] = found
+            return queries[~is_sure]
+
+        def settle(queries: Integers, m: int) -> Integers:
+            batch = min(engine.batch, BLOCK_SIZE // min(m, len(self.X)))
+            parts = map_in_threads(lambda block: answer(queries[block], m), len(queries), batch)
+            return np.concatenate(parts)
+
+        # A few samples stay in the cache, whatever the order of the queries.
+        pending = spatial_order(Q) if len(self.X) > 50 else np.arange(len(Q))
+        m = k + engine.spare
+        if len(Q) > max(min(4 * engine.batch, 5000), 20 * Q.shape[1]):
+            # Where ties are the rule, a few queries show it. Then start with longer lists.
+            scouts = pending[:: len(Q) // 50]
+            with one_thread():
+                while len(settle(scouts, m)) > len(scouts) / 8:
+                    m += m // 2
+        while pending.size:
+            pending, m = settle(pending, m), 3 * m
+        return distances, rows
+
+    def _from_all_rows(self, Q: Floats, k: int) -> Neighbors:
+        everyone = np.broadcast_to(np.arange(len(self.X)), (len(Q), len(self.X)))
+        distances = self._measure(Q, everyone)
+        rows = np.argsort(distances, axis=1, kind="stable")[:, :k]
+        return np.take_along_axis(distances, rows, axis=1), rows
+
+    def _from_shortlist(
+        self, Q: Floats, k: int, shortlist: Shortlist, rough: bool
+    ) -> tuple[Neighbors, np.ndarray]:
+        """The best k of each list, and whether it is sure to hold all that might beat them."""
+        low, high, rows = shortlist
+        if rough:  # a row whose bounds are clear of the next ones' has a sure place in the list
+            unsure = ~(high[:, :k] < low[:, 1 : k + 1])
+            unsure[:, 1:] |= unsure[:, :-1]
+            distances = self._measure_where(unsure, Q, rows, low[:, :k])
+        else:
+            distances = self._measure(Q, rows[:, :k])
+        distances, best = in_order(distances, rows[:, :k])
+
+        is_sure = distances[:, -1] < low[:, -1]
+        contested = np.flatnonzero(is_sure & (low[:, k] <= distances[:, -1]))
+        if contested.size:  # rows further down the list might beat or tie the k-th
+            rest, others = low[contested, k:], rows[contested, k:]
+            rest = self._measure_where(
+                rest <= distances[contested, -1:], Q[contested], others, rest
+            )
+            ranked = in_order(
+                np.hstack([distances[contested], rest]), np.hstack([best[contested], others])
+            )
+            distances[contested], best[contested] = (part[:, :k] for part in ranked)
+        return (distances, best), is_sure
+
+    def _measure_where(self, wanted: np.ndarray, Q: Floats, rows: Integers, low: Floats) -> Floats:
+        """The lower bounds, with true distances in the wanted places."""
+        distances = low.copy()
+        if wanted.any():
+            query, place = np.divmod(np.flatnonzero(wanted), wanted.shape[1])
+            distances[query, place] = self._measure(Q, rows[query, place, None], query)[:, 0]
+        return distances
+
+    @np.errstate(over="ignore")
+    def _measure(self, Q: Floats, rows: Integers, which: Integers | None = None) -> Floats:
+        """The distance from each query, or each of Q[which], to each of its rows."""
+        distances = np.empty(rows.shape)
+        for block in row_blocks(len(rows), rows.shape[1] * Q.shape[1], BLOCK_SIZE // 8):
+            samples = self.X.take(rows[block], axis=0)
+            queries = (Q[block] if which is None else Q.take(which[block], axis=0))[:, None]
+            if Q.shape[1] < 8:  # NumPy broadcasts slowly over a short last axis
+                queries = queries.repeat(rows.shape[1], axis=1)
+            distances[block] = self.metric.between(samples, queries)
+        return distances
+
+
+def in_order(distances: Floats, rows: Integers) -> Neighbors:
+    """Sort each query's list by distance, then by row number. Works in place."""
+    descends = distances[:, 1:] <= distances[:, :-1]
+    if descends.any():
+        mixed = np.flatnonzero(descends.any(axis=1))
+        order = np.lexsort((rows[mixed], distances[mixed]))
+        distances[mixed] = distances[mixed[:, None], order]
+        rows[mixed] = rows[mixed[:, None], order]
+    return distances, rows
