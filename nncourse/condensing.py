@@ -23,6 +23,10 @@ SMALL_TABLE = 2**16  # Hart cuts a run of rows in two if it needs more coordinat
 HEIRS = 16  # prototypes that Gates lists for each sample, to take over if its own is removed
 
 
+class ConflictingRowsWarning(UserWarning):
+    """Rows at distance zero have different labels, so no subset gets them all right."""
+
+
 def hart_condense(
     X: ArrayLike,
     y: ArrayLike,
@@ -222,5 +226,6 @@ def _report_conflicts(samples: Samples) -> None:
             f"Rows {twin[conflicts[0]]} and {conflicts[0]} are "
             f"{'parallel' if is_cosine else 'identical'} but have different labels{more}. "
             "No subset can classify both correctly. Edit first, or correct the labels.",
+            ConflictingRowsWarning,
             stacklevel=3,
         )

@@ -10,19 +10,23 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from nncourse import voting
 from nncourse._support.checks import as_count, as_neighbor_count, as_samples
 from nncourse._support.labels import encode_labels
 from nncourse._support.progress_bar import blocks_with_progress, progress_bar
+from nncourse._support.splits import shuffled_by_class, stratified_split
 from nncourse._support.types import Integers, Seed
 from nncourse.prototypes import Samples
 from nncourse.search.index import NeighborIndex, without_self
 
 # Before these passes, multi-edit lists each survivor's neighbors, to spare most later searches.
 LISTING_PASSES, LISTED = (4, 16, 64), 24
+
+
+class LostClassWarning(UserWarning):
+    """Editing removed every sample of a class."""
 
 
 def holdout_edit(
@@ -66,14 +70,13 @@ def holdout_split(
     """The rows of the reference part and of the test part, given each row's class."""
     if not isinstance(test_share, Real) or not 0 < test_share < 1:
         raise ValueError(f"test_share must lie between 0 and 1, but it is {test_share!r}.")
-    deck = _shuffled_by_class(codes, np.random.default_rng(random_state))
-    is_test = np.diff(np.round(np.arange(len(deck) + 1) * float(test_share))) > 0
-    if is_test.all() or not is_test.any():
+    reference, test = stratified_split(codes, float(test_share), random_state)
+    if not (reference.size and test.size):
         raise ValueError(
-            f"With N = {len(deck)}, test_share = {test_share} leaves one part empty. "
+            f"With N = {len(codes)}, test_share = {test_share} leaves one part empty. "
             "Give more samples, or a share nearer to 0.5."
         )
-    return np.sort(deck[~is_test]), np.sort(deck[is_test])
+    return reference, test
 
 
 def wilson_edit(
@@ -139,7 +142,7 @@ def multi_edit_passes(
             if number in LISTING_PASSES:
                 neighbors = np.zeros((len(samples), min(LISTED, len(kept))), np.intp)
                 neighbors[kept] = samples.nearest(kept, kept, LISTED)[1]
-            deck = kept[_shuffled_by_class(codes[kept], rng)]
+            deck = kept[shuffled_by_class(codes[kept], rng)]
             judge = _judges(deck, n_blocks, neighbors, samples)
             wrong = codes[judge[kept]] != codes[kept]
             kept, dropped = kept[~wrong], kept[wrong]
@@ -156,12 +159,6 @@ def _judges(deck: Integers, n_blocks: int, neighbors: Integers, samples: Samples
         rows, in_next = np.flatnonzero(block_of == block), block_of == (block + 1) % n_blocks
         judge[rows] = samples.nearest_among(in_next, rows, neighbors)
     return judge
-
-
-def _shuffled_by_class(codes: Integers, rng: np.random.Generator) -> Integers:
-    """The rows in random order, class after class, so that dealing them shares each class out."""
-    order = rng.permutation(len(codes))
-    return order[np.argsort(pd.factorize(codes[order])[0], kind="stable")]
 
 
 def _vote(voters: Integers, n_classes: int) -> Integers:
@@ -181,6 +178,7 @@ def _checked(kept: Integers, classes: np.ndarray, codes: Integers) -> Integers:
         warnings.warn(
             f"Editing removed every sample of class {names}, so the kept rows can never predict "
             "it. Add those rows back, or use the samples unedited.",
+            LostClassWarning,
             stacklevel=3,
         )
     return kept

@@ -16,6 +16,7 @@ from nncourse._support.checks import as_samples
 from nncourse._support.files import save_new, to_csv
 from nncourse._support.labels import encode_labels
 from nncourse._support.progress_bar import progress_bar
+from nncourse._support.splits import stratified_split
 from nncourse._support.types import Floats, Integers
 from nncourse.condensing import fast_condense, gates_reduce, hart_condense
 from nncourse.editing import holdout_edit, multi_edit, wilson_edit
@@ -44,15 +45,13 @@ def split(y: ArrayLike, share: float = 0.3, random_state: int = 0) -> tuple[Inte
         raise ValueError(f"The lab needs two classes or more, but has only {classes.tolist()}.")
     if not 0 < share < 1:
         raise ValueError(f"The held-out share must lie between 0 and 1, but it is {share!r}.")
-    order = np.random.default_rng(random_state).permutation(len(codes))
-    by_class = pd.Series(order).groupby(codes[order])
-    is_held = by_class.cumcount() + 1 <= share * by_class.transform("size") + 1e-9
-    if not is_held.any():
+    train, held_out = stratified_split(codes, share, random_state, round_down=True)
+    if not held_out.size:
         raise ValueError(
             f"A share of {share} holds out no sample, since the largest class has only "
             f"{np.bincount(codes).max()}. Check the label column, or raise the share."
         )
-    return np.sort(order[~is_held]), np.sort(order[is_held])
+    return train, held_out
 
 
 def spreads(X: ArrayLike) -> Floats:

@@ -157,7 +157,9 @@ def test_fast_condensing_ignores_row_order_and_class_names_even_with_ties(case):
 @each_condenser
 def test_conflicting_rows_are_reported_and_the_others_are_right(condense):
     X, y, _ = tied_case(1, 200, 2, METRICS[0], conflicts=True)
-    with pytest.warns(UserWarning, match="identical but have different labels") as caught:
+    with pytest.warns(
+        condensing.ConflictingRowsWarning, match="identical but have different labels"
+    ) as caught:
         kept = condense(X, y)
     first, second = (int(word) for word in str(caught[0].message).split()[1:4:2])
     assert (X[first] == X[second]).all() and y[first] != y[second]
@@ -169,7 +171,7 @@ def test_conflicting_rows_are_reported_and_the_others_are_right(condense):
 @each_condenser
 def test_parallel_rows_conflict_only_under_cosine(condense):
     X, y = [[1, 2], [5, 0], [3, 6]], ["a", "a", "b"]
-    with pytest.warns(UserWarning, match="Rows 0 and 2 are parallel"):
+    with pytest.warns(condensing.ConflictingRowsWarning, match="Rows 0 and 2 are parallel"):
         condense(X, y, metric="cosine")
     with warnings.catch_warnings(action="error"):
         condense(X, y)

@@ -10,6 +10,7 @@ import nncourse as nn
 from nncourse import datasets, editing
 from nncourse._support import progress_bar
 from nncourse._support.blocks import row_blocks
+from nncourse._support.splits import shuffled_by_class
 from nncourse.prototypes import Samples
 
 EDITORS = [nn.holdout_edit, nn.wilson_edit, nn.multi_edit]
@@ -105,7 +106,7 @@ def test_multi_edit_is_the_plain_loop(listed, n_blocks, patience, monkeypatch):
     X, y = tied_data(n_blocks)
     rng, kept, history = np.random.default_rng(7), np.arange(len(X)), []
     while history[-patience:] != [[]] * patience:
-        deck = kept[editing._shuffled_by_class(y[kept], rng)]
+        deck = kept[shuffled_by_class(y[kept], rng)]
         blocks = [np.sort(deck[b::n_blocks]) for b in range(n_blocks)]
         pairs = zip(blocks, blocks[1:] + blocks[:1])
         history.append(sorted(i for own, to in pairs for i in own if outvotes(X, y, i, to, 1)))
@@ -118,7 +119,7 @@ def test_multi_edit_is_the_plain_loop(listed, n_blocks, patience, monkeypatch):
 @each_editor
 def test_a_lost_class_is_named(edit):
     X = np.append(np.arange(30.0), 14.5)[:, None]
-    with pytest.warns(UserWarning, match="every sample of class '稀有'") as caught:
+    with pytest.warns(editing.LostClassWarning, match="every sample of class '稀有'") as caught:
         assert 30 not in edit(X, ["常见"] * 30 + ["稀有"])
     assert caught[0].filename == __file__
 

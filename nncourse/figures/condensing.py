@@ -7,9 +7,8 @@ import numpy as np
 from nncourse import condensing
 from nncourse._support.types import Integers, Labeled
 from nncourse.figures._kit.slider import Control, Slider
-from nncourse.figures._kit.style import INK, RED, new_figure
-from nncourse.figures.editing import SIZE
-from nncourse.figures.subsets import BOLD, CROSS, FAINT, RING, Scene, key
+from nncourse.figures._kit.style import BOLD, CROSS, FAINT, INK, RED, RING, SIZE, new_figure
+from nncourse.figures.subsets import Scene, key
 from nncourse.prototypes import Samples
 
 

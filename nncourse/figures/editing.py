@@ -12,11 +12,21 @@ from nncourse._support.types import Integers, Labeled
 from nncourse.datasets import moons_posterior
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
-from nncourse.figures._kit.style import BLUE, GRAY, GREEN, INK, ORANGE, RED, class_style, new_figure
-from nncourse.figures.subsets import CROSS, FAINT, Outcome, Scene, key
+from nncourse.figures._kit.style import (
+    BLUE,
+    CROSS,
+    FAINT,
+    GRAY,
+    GREEN,
+    INK,
+    ORANGE,
+    RED,
+    SIZE,
+    class_style,
+    new_figure,
+)
+from nncourse.figures.subsets import Outcome, Scene, key
 from nncourse.prototypes import Samples
-
-SIZE = (7, 4.8)
 
 
 class Step(NamedTuple):

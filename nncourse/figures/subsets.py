@@ -10,15 +10,10 @@ from matplotlib.ticker import PercentFormatter
 
 from nncourse._support.types import Floats, Integers, Labeled
 from nncourse.figures._kit.picture import Picture
-from nncourse.figures._kit.style import GRAY, INK, RED, as_text, class_style, new_figure
+from nncourse.figures._kit.style import GRAY, as_text, class_style, new_figure
 from nncourse.figures.plane import Plane
 from nncourse.knn import KNNClassifier
 
-FAINT: dict[str, Any] = {"s": 15, "alpha": 0.6, "linewidths": 0, "zorder": 2}
-BOLD: dict[str, Any] = {"s": 60, "edgecolors": INK, "linewidths": 1.1, "zorder": 4}
-CROSS: dict[str, Any] = {"marker": "x", "ms": 7, "mew": 1.0, "color": INK, "ls": "", "zorder": 5}
-RING: dict[str, Any] = {"marker": "o", "ms": 14, "mew": 1.8, "color": RED, "mfc": "none"}
-RING |= {"ls": "", "zorder": 6}
 EDITORS, CONDENSERS = ("hold-out", "Wilson", "multi-edit"), ("Hart", "Gates", "fast")
 
 

@@ -22,6 +22,14 @@ COLORS = (BLUE, ORANGE, GREEN, PINK, SKY, RED, "#999933", "#332288", "#882255", 
 MARKERS = ("o", "^", "s", "D", "v", "P", "X", "<", ">", "p", "h")
 POSTERIOR_COLORS = LinearSegmentedColormap.from_list("posterior", [BLUE, "white", ORANGE])
 
+SIZE = (7, 4.8)  # inches, for one plane with a legend below it
+# FAINT and BOLD are keywords for scatter; CROSS and RING, for plot.
+FAINT: dict[str, Any] = {"s": 15, "alpha": 0.6, "linewidths": 0, "zorder": 2}
+BOLD: dict[str, Any] = {"s": 60, "edgecolors": INK, "linewidths": 1.1, "zorder": 4}
+CROSS: dict[str, Any] = {"marker": "x", "ms": 7, "mew": 1.0, "color": INK, "ls": "", "zorder": 5}
+RING: dict[str, Any] = {"marker": "o", "ms": 14, "mew": 1.8, "color": RED, "mfc": "none"}
+RING |= {"ls": "", "zorder": 6}
+
 mpl.rcParams.update(
     {
         "figure.dpi": 100,
