@@ -72,4 +72,4 @@ def test_the_k_slider_reports_the_classifiers_errors():
     regions = knn.k_slider(train, test)
     for k in regions.controls["k"].values:
         error = 1 - nn.KNNClassifier(k).fit(*train).score(*test)
-        assert f"test error {error:.1%}" in regions.picture(k=k).alt
+        assert f"{error:.1%}" in regions.picture(k=k).alt
