@@ -10,8 +10,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-# To test an installed copy, name its `nncourse` program in this variable.
-COMMAND = os.environ.get("NNCOURSE_COMMAND", str(Path(sys.executable).with_name("nncourse")))
+# To test an installed copy, name the folder of its programs in this variable.
+BIN = Path(os.environ.get("NNCOURSE_BIN", Path(sys.executable).parent))
 PATIENCE = 120_000  # milliseconds
 SETTINGS = {
     # Keep every cell in the page, not only those in view.
@@ -33,7 +33,10 @@ def running_course(folder, home):
     log = home / "server.log"
     with log.open("wb") as output:
         server = subprocess.Popen(
-            [COMMAND, "start", folder, *options], env=os.environ | own, stderr=output, cwd=home
+            [BIN / "nncourse", "start", folder, *options],
+            env=os.environ | own,
+            stderr=output,
+            cwd=home,
         )
     try:
         deadline = time.monotonic() + PATIENCE / 1000

@@ -8,6 +8,8 @@ from tests.conftest import needs
 from tests.lab import PATIENCE, Notebook, running_course
 from tools.course import NOTEBOOKS, read
 
+pytestmark = pytest.mark.chapters
+
 
 @pytest.fixture(scope="module")
 def browser():

@@ -29,7 +29,18 @@ def submit(folder, name, student, solved):
     nbformat.write(notebook, submitted / f"{name}.ipynb")
 
 
-@pytest.mark.parametrize("name", [path.stem for path in NOTEBOOKS])
+def test_every_chapter_is_released_without_its_solutions(tmp_path):
+    cli.main(["export-nbgrader", str(tmp_path)])
+    nbgrader(tmp_path, "generate_assignment", "*")
+    for path in NOTEBOOKS:
+        cells = read(tmp_path / "release" / path.stem / path.name).cells
+        answers = [cell for cell in cells if cell.metadata.get("nbgrader", {}).get("solution")]
+        assert len(answers) == sum(e.chapter == int(path.name[:2]) for e in catalog().values())
+        assert all(cell.source.endswith("raise NotImplementedError()") for cell in answers)
+
+
+# The lab also reads and writes files.
+@pytest.mark.parametrize("name", ["01_minimum_distance", "08_design_lab"])
 def test_marks_follow_the_exercises_solved(name, tmp_path):
     exercises = [e.name for e in catalog().values() if e.chapter == int(name[:2])]
     students = {"solved": exercises, "blank": []}

@@ -18,6 +18,8 @@ from nncourse.homework.exercise import catalog
 from nncourse.homework.judge import Verdict
 from tools.course import NOTEBOOKS, read, run_cells
 
+pytestmark = pytest.mark.chapters
+
 
 @pytest.fixture(scope="module", params=NOTEBOOKS, ids=lambda path: path.stem)
 def path(request):

@@ -12,6 +12,7 @@ from nncourse.homework.judge import Verdict
 from tools.course import ROOT, read, run_cells
 
 RELEASED = sorted(ROOT.glob("tests/files/released/*/*.ipynb"))
+pytestmark = pytest.mark.chapters
 
 
 @pytest.mark.parametrize("path", RELEASED, ids=lambda path: f"{path.parent.name}-{path.stem}")
