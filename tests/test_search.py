@@ -1,5 +1,7 @@
 import math
 import pickle
+import subprocess
+import sys
 import tracemalloc
 from fractions import Fraction
 from unittest.mock import patch
@@ -363,6 +365,13 @@ def test_the_index_owns_its_data_and_survives_pickling():
     index = nn.NeighborIndex(X, "geodesic", graph_k=1)
     X[:] = 0
     assert pickle.loads(pickle.dumps(index)).query([[4]], 3)[0].tolist() == [[1, 5, 6]]
+
+
+def test_scikit_learn_is_imported_before_pykdtree():
+    """On Windows, pykdtree cannot load without the OpenMP library that scikit-learn brings."""
+    code = "import sys, nncourse.search.index; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert modules.index("sklearn._distributor_init") < modules.index("pykdtree.kdtree")
 
 
 def test_no_queries_give_empty_answers():

@@ -6,7 +6,8 @@ Coordinates arrive scaled: the samples' are near 1 (within `NEAR_ONE`), the quer
 from typing import NamedTuple, Protocol
 
 import numpy as np
-import pykdtree.kdtree
+import sklearn  # noqa: F401  (on Windows, it loads the OpenMP library that pykdtree needs)
+from pykdtree import kdtree
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 from threadpoolctl import ThreadpoolController
@@ -48,7 +49,7 @@ class EuclideanTree:
     def __init__(self, X: Floats):
         self.X, self.batch = X, max(2**13 // X.shape[1], 800)
         self.order = spatial_order(X)
-        self.tree = pykdtree.kdtree.KDTree(X.take(self.order, 0), 16 if X.shape[1] < 5 else 32)
+        self.tree = kdtree.KDTree(X.take(self.order, 0), 16 if X.shape[1] < 5 else 32)
 
     def __reduce__(self) -> tuple[type, tuple[Floats]]:
         return EuclideanTree, (self.X,)  # the compiled tree cannot be pickled, so rebuild it
