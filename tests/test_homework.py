@@ -23,7 +23,9 @@ def shown(monkeypatch):
 
 @each_exercise
 def test_right_answers_are_accepted(exercise):
-    answers = importlib.import_module(f"tests.answers.chapter{exercise.chapter}")
+    answers = importlib.import_module(
+        "tests.answers." + exercise.solution.__module__.split(".")[-1]
+    )
     for function in (exercise.solution, getattr(answers, exercise.name)):
         verdict = nn.check(function)
         assert verdict, verdict
@@ -127,6 +129,17 @@ def test_checking_something_else_says_what_to_pass():
 def test_no_two_exercises_share_a_name():
     chapters = {exercise.solution.__module__ for exercise in catalog().values()}
     assert sum(len(importlib.import_module(name).EXERCISES) for name in chapters) == len(catalog())
+
+
+def test_the_catalog_orders_chapters_by_number_and_takes_a_second_module(tmp_path, monkeypatch):
+    for name in ["chapter71", "chapter100", "chapter71_more"]:
+        (tmp_path / f"{name}.py").write_text(
+            "from nncourse.homework.exercise import Exercise\n"
+            f"def in_{name}(): ...\n"
+            f"EXERCISES = [Exercise(in_{name}, list, [], [])]"
+        )
+    monkeypatch.setattr("nncourse.homework.exercises.__path__", [str(tmp_path)])
+    assert list(catalog.__wrapped__()) == ["in_chapter71", "in_chapter71_more", "in_chapter100"]
 
 
 def test_tiny_inputs_are_not_shown_as_zeros():

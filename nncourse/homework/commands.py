@@ -13,7 +13,7 @@ from pygments.lexers import PythonLexer
 from nncourse.homework.exercise import Exercise, Function, catalog
 from nncourse.homework.judge import Status, Verdict, judge
 
-STATUS_COLORS = {"right": "#009E73", "wrong": "#E69F00", "crashed": "#D55E00"}
+STATUS_COLORS = {Status.RIGHT: "#009E73", Status.WRONG: "#E69F00", Status.CRASHED: "#D55E00"}
 
 _latest: dict[str, Status] = {}
 _hints_given: Counter[str] = Counter()
@@ -60,7 +60,7 @@ def progress() -> None:
     statuses = [_latest.get(exercise.name, "not checked") for exercise in exercises]
     width = max(len(exercise.name) for exercise in exercises)
     rows = [f"chapter {e.chapter}  {e.name:{width}}  {s}" for e, s in zip(exercises, statuses)]
-    summary = f"{statuses.count('right')} of {len(exercises)} right."
+    summary = f"{statuses.count(Status.RIGHT)} of {len(exercises)} right."
     display(Note("Homework:", summary, "\n".join(rows)))
 
 

@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import pkgutil
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -12,8 +13,8 @@ import numpy as np
 
 from nncourse.homework import exercises
 
-Function = Callable[..., Any]
-Case = tuple[Any, ...]
+type Function = Callable[..., Any]
+type Case = tuple[Any, ...]
 
 
 def same(actual: Any, expected: Any) -> bool:
@@ -57,7 +58,7 @@ class Exercise:
 
     @property
     def chapter(self) -> int:
-        return int(self.solution.__module__.rpartition("chapter")[2])
+        return int(re.findall(r"chapter(\d+)", self.solution.__module__)[0])
 
     @property
     def source(self) -> str:
@@ -66,11 +67,7 @@ class Exercise:
 
 @cache
 def catalog() -> dict[str, Exercise]:
-    """Every exercise by name, in course order, from the EXERCISES of each chapterN module."""
-    names = [module.name for module in pkgutil.iter_modules(exercises.__path__)]
-    chapters = [
-        importlib.import_module(f"{exercises.__name__}.{name}")
-        for name in sorted(names)
-        if name.startswith("chapter")
-    ]
-    return {exercise.name: exercise for chapter in chapters for exercise in chapter.EXERCISES}
+    """Every exercise by name, in course order, from the EXERCISES of each chapter module."""
+    modules = pkgutil.iter_modules(exercises.__path__, f"{exercises.__name__}.")
+    found = [e for module in modules for e in importlib.import_module(module.name).EXERCISES]
+    return {e.name: e for e in sorted(found, key=lambda exercise: exercise.chapter)}

@@ -9,14 +9,23 @@ from collections.abc import Iterator
 from contextlib import redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any, Literal
+from enum import StrEnum
+from typing import Any
 
 import numpy as np
 
 from nncourse.homework.exercise import Case, Exercise, Function, same
 
-Status = Literal["not started", "crashed", "wrong", "right"]
 LONGEST_VALUE = 1200  # characters shown of any one value
+BLANK_ADVICE = "Replace `raise NotImplementedError` with your code."
+
+
+class Status(StrEnum):
+    NOT_STARTED = "not started"
+    CRASHED = "crashed"
+    WRONG = "wrong"
+    RIGHT = "right"
+    __repr__ = str.__repr__  # as a cell's value, it shows as the plain word
 
 
 @dataclass(frozen=True)
@@ -28,7 +37,7 @@ class Verdict:
     evidence: str = ""
 
     def __bool__(self) -> bool:
-        return self.status == "right"
+        return self.status is Status.RIGHT
 
     def _ipython_display_(self) -> None:
         """Show nothing as a cell's value, since `check` has already reported it."""
@@ -59,17 +68,17 @@ def judge(exercise: Exercise, function: Function) -> Verdict:
     for case in cases:
         tried = attempt(function, case)
         if isinstance(tried.error, NotImplementedError):
-            return Verdict("not started", "Replace `raise NotImplementedError` with your code.")
+            return Verdict(Status.NOT_STARTED, BLANK_ADVICE)
         if tried.error is not None:
             evidence = _evidence(exercise, case, tried, {})
-            return Verdict("crashed", _describe_crash(function, tried.error), evidence)
+            return Verdict(Status.CRASHED, _describe_crash(function, tried.error), evidence)
         expected = exercise.solution(*deepcopy(case))
         if not (same(tried.answer, expected) or _also_right(exercise, tried.answer, case)):
             advice = _likely_mistake(exercise, function, case, cases)
             results = {"expected": expected, "you returned": tried.answer}
-            evidence = _evidence(exercise, case, tried, results)
-            return Verdict("wrong", advice or _general_advice(tried.answer, expected), evidence)
-    return Verdict("right", f"It passes all {len(cases)} test cases.")
+            advice = advice or _general_advice(tried.answer, expected)
+            return Verdict(Status.WRONG, advice, _evidence(exercise, case, tried, results))
+    return Verdict(Status.RIGHT, f"It passes all {len(cases)} test cases.")
 
 
 def _also_right(exercise: Exercise, answer: Any, case: Case) -> bool:
