@@ -63,7 +63,7 @@ def test_the_lab_runs_on(make, tmp_path, capsys):
     assert set(saved.y) == set(y) and set(reference) <= set(names["edited"]) <= set(names["train"])
     assert "the same decisions: True" in capsys.readouterr().out and path.read_bytes() == given
     errors = names["table"].error
-    assert errors[lab.DESIGN] == names["wrong"][names["held_out"]].mean()
+    assert errors["Wilson + Hart"] == names["wrong"][names["held_out"]].mean()
     assert errors["1-NN"] == errors["1-NN, cluster tree"]
     assert not [value for value in values if isinstance(value, Picture) and is_cut_off(value)]
     assert ("projection" in names["surface"].alt) == (X.shape[1] > 2)
@@ -99,7 +99,7 @@ def test_what_the_text_says_of_the_stand_in(stand_in):
     assert (
         table.error.idxmax() == "1 center per class" and table.error["Hart"] >= table.error["1-NN"]
     )
-    assert table.stored["Hart"] > 3 * table.stored[lab.DESIGN]
+    assert table.stored["Hart"] > 3 * table.stored["Wilson + Hart"]
     good = table.loc["k-NN":].drop("Hart")
     assert good.low.max() < good.error.min() and good.stored.max() > 10 * good.stored.min()
 
@@ -122,7 +122,7 @@ def test_a_second_run_writes_nothing_and_spares_edits(stand_in, tmp_path):
 
 
 def test_a_method_that_does_not_suit_is_left_out_with_a_message(monkeypatch, capsys):
-    monkeypatch.setattr(lab, "TREE_BUDGET", 100)
+    monkeypatch.setattr(lab.comparison, "TREE_BUDGET", 100)
     X, y = load_wine(return_X_y=True)
     table = lab.compare(X, y, *lab.split(y), k=3)
     assert "1-NN, cluster tree" not in table.index and len(table) == 13

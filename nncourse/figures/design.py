@@ -16,15 +16,13 @@ from nncourse.condensing import hart_condense
 from nncourse.editing import wilson_edit
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
-from nncourse.figures._kit.style import INK, new_figure
+from nncourse.figures._kit.style import CROSS, FAINT, INK, RING, new_figure
 from nncourse.figures.plane import Plane
 from nncourse.search.index import NeighborIndex
 
 MOST_POINTS = 1000  # more would hide each other, and slow the sliders
 MOST_IN_LEGEND = 18
-FAINT = {"s": 9, "alpha": 0.35, "linewidths": 0, "zorder": 2}
-CROSS = {"marker": "x", "color": INK, "ls": "", "ms": 5, "mew": 1, "zorder": 4}
-RING = CROSS | {"marker": "o", "mfc": "none", "ms": 7.5, "mew": 0.8}
+SMALL = {"ms": 7, "mew": 0.9, "color": INK}  # marks among a thousand points
 
 
 class View:
@@ -76,7 +74,7 @@ class View:
         self.plane.samples(ax, rows if len(rows) <= MOST_POINTS / 4 else self.some(rows), **style)
 
     def mark(self, ax: Axes, rows: Integers, style: dict) -> None:
-        ax.plot(*self.plane.X[self.some(rows)].T, **style)
+        ax.plot(*self.plane.X[self.some(rows)].T, **style | SMALL)
 
     def figure(self, *keys: Artist, panels: int = 1) -> tuple[Figure, list[Axes]]:
         """Framed panels, with a legend of the classes and of any further keys."""
@@ -144,7 +142,7 @@ def order_slider(view: View, edited: Integers, seed: int) -> Slider:
     }
     surfaces = {n: view.surface(rows) for n, rows in stores.items()}
     figure, [ax] = view.figure(Line2D([], [], color=INK, ls=":", lw=1, label="before condensing"))
-    view.draw(ax, edited, **FAINT)
+    view.draw(ax, edited, **FAINT | {"alpha": 0.3})
     view.plane.boundary(ax, view.surface(edited), linestyles=":")
 
     def draw(seed: int) -> str:
@@ -169,9 +167,9 @@ def show_stages(view: View, **stages: Integers) -> Picture:
 
 def show_test(view: View, reference: Integers, wrong: np.ndarray) -> Picture:
     """All the samples over the reference set's regions, with a ring around each mistake."""
-    figure, [ax] = view.figure(Line2D([], [], label="misclassified", **RING))
+    figure, [ax] = view.figure(Line2D([], [], label="misclassified", **RING | SMALL))
     view.plane.regions(ax, view.surface(reference))
-    view.draw(ax, np.flatnonzero(~wrong), **FAINT | {"alpha": 0.6})
+    view.draw(ax, np.flatnonzero(~wrong), **FAINT)
     view.draw(ax, np.flatnonzero(wrong), s=16, linewidths=0)
     view.mark(ax, np.flatnonzero(wrong), RING)
     ax.set_title(f"{len(reference):,} references misclassify {wrong.sum():,} of {len(wrong):,}")

@@ -67,7 +67,8 @@ def show_confusion(truth: np.ndarray, predicted: np.ndarray) -> Picture:
 def show_comparison(table: pd.DataFrame) -> Picture:
     """The held-out error and the search cost of each method in the result of `lab.compare`."""
     figure, (left, right) = new_figure(2, size=(9, 4.8), sharey=True, width_ratios=[3, 2])
-    colors = [RED if name == lab.DESIGN else BLUE for name in table.index]
+    is_ours = table.index == table.attrs["design"]
+    colors = np.where(is_ours, RED, BLUE)
     left.hlines(table.index, table.low, table.high, colors=colors, lw=1.3)
     left.scatter(table.error, table.index, c=colors, zorder=3)
     _error_axis(left, "held-out error, with its 95% interval")
@@ -77,10 +78,9 @@ def show_comparison(table: pd.DataFrame) -> Picture:
     right.set(xscale="log", xlabel="count", xlim=(1, None))
     for ax in (left, right):
         ax.grid(axis="y", lw=0.3)
-    for label in left.get_yticklabels():
-        label.set_fontweight("bold" if label.get_text() == lab.DESIGN else "normal")
+    left.get_yticklabels()[is_ours.argmax()].set_fontweight("bold")
     figure.legend(loc="outside lower right", ncols=2)
-    ours, plain = table.loc[lab.DESIGN], table.loc["1-NN"]
+    ours, plain = table.loc[table.attrs["design"]], table.loc[table.attrs["baseline"]]
     finding = (
         f"Our design errs on {ours.error:.1%} with {ours.stored:,.0f} samples; "
         f"1-NN on {plain.error:.1%} with {plain.stored:,.0f}"
