@@ -1,10 +1,6 @@
-"""Neighbor-function clustering, the method of chapter 7.
+"""Neighbor-function clustering (chapter 7). Steps 1 to 3 are in `ranks`, 4 and 5 in `lecture`."""
 
-Read `ranks` first, then `lecture` for steps 4 and 5, and `witnesses` for the default rule.
-"""
-
-from nncourse.clustering.lecture import Merge
-from nncourse.clustering.model import NeighborFunctionClustering
+from nncourse.clustering.model import Merge, NeighborFunctionClustering
 from nncourse.clustering.ranks import Matrices, matrices
 
 __all__ = ["Matrices", "Merge", "NeighborFunctionClustering", "matrices"]

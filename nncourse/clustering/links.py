@@ -35,12 +35,6 @@ class Links:
     def both_ways(self) -> Links:
         return self + Links(self.j, self.i, self.loss)
 
-    def least_of_each(self, n: int) -> Links:
-        """For each point i of the n, its links of least loss."""
-        least = np.full(n, 2 * n)
-        np.minimum.at(least, self.i, self.loss)
-        return self[self.loss == least[self.i]]
-
     def clusters(self, n: int) -> Integers:
         """A label for each of n points, shared by those that a chain of links connects."""
         graph = coo_array((np.ones(len(self), bool), (self.i, self.j)), shape=(n, n))

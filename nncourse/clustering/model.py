@@ -12,12 +12,26 @@ from nncourse._support.estimator import estimator_samples
 from nncourse._support.types import Integers
 from nncourse.clustering import lecture, witnesses
 from nncourse.clustering.links import Links, renumber
-from nncourse.clustering.ranks import Ranks, cheap_links
-from nncourse.clustering.spanning import LISTED_LOSS, spanning_tree
+from nncourse.clustering.ranks import Ranks
+from nncourse.clustering.spanning import spanning_tree
 from nncourse.search.copies import Copies
 
 
-class Outcome(NamedTuple):
+class Merge(NamedTuple):
+    """The clusters that by now hold the initial clusters p and q merged, as gamma ≤ limit.
+
+    gamma is the least loss between the two, and `link` is a pair of rows that has it. The limit is
+    max(a_p, a_q) under the lecture's rule, and otherwise the threshold.
+    """
+
+    p: int
+    q: int
+    gamma: int
+    limit: int
+    link: tuple[int, int]
+
+
+class Grouping(NamedTuple):
     """What a rule did to the distinct points. `limits` has one entry for each merging link."""
 
     labels: Integers
@@ -77,16 +91,18 @@ class NeighborFunctionClustering(ClusterMixin, BaseEstimator):
         rows, point_of_row = copies.first[order], np.argsort(order)[copies.groups]
         if len(rows) == 1:
             _refuse_more_clusters(wanted, 1)
-            outcome = Outcome(np.zeros(1, np.intp), Links.none(), None if rule == "lecture" else 0)
+            found = Grouping(np.zeros(1, np.intp), Links.none(), None if rule == "lecture" else 0)
         elif rule == "auto" and wanted is None:
-            outcome = _by_witnesses(Ranks(samples[rows]))
+            found = _by_witnesses(Ranks(samples[rows]))
+        elif rule == "lecture" and wanted is None:
+            found = _by_lecture(Ranks(samples[rows]))
         else:
-            outcome = _by_merging(Ranks(samples[rows]), rule, wanted)
-        self._report(outcome, rows, point_of_row)
+            found = _by_threshold(Ranks(samples[rows]), rule, wanted)
+        self._report(found, rows, point_of_row)
         return self
 
-    def _report(self, outcome: Outcome, rows: Integers, point_of_row: Integers) -> None:
-        labels, links, self.threshold_, merging, limits = outcome
+    def _report(self, found: Grouping, rows: Integers, point_of_row: Integers) -> None:
+        labels, links, self.threshold_, merging, limits = found
         self.labels_ = renumber(labels[point_of_row])
         self.n_clusters_ = int(self.labels_.max()) + 1
         self.initial_labels_ = initial = renumber(links.clusters(len(rows))[point_of_row])
@@ -97,36 +113,37 @@ class NeighborFunctionClustering(ClusterMixin, BaseEstimator):
 
         i, j = rows[merging.i], rows[merging.j]
         table = np.column_stack([initial[i], initial[j], merging.loss, limits, i, j]).tolist()
-        self.merges_ = [lecture.Merge(p, q, gamma, t, (i, j)) for p, q, gamma, t, i, j in table]
+        self.merges_ = [Merge(p, q, gamma, t, (i, j)) for p, q, gamma, t, i, j in table]
 
 
-def _by_witnesses(ranks: Ranks) -> Outcome:
+def _by_witnesses(ranks: Ranks) -> Grouping:
     t, links, kept = witnesses.hear_witnesses(ranks)
     groups = links[kept].clusters(ranks.n)
-    return Outcome(witnesses.place_loose_points(ranks, groups, t), links[kept], t)
+    return Grouping(witnesses.place_loose_points(ranks, groups, t), links[kept], t)
 
 
-def _by_merging(ranks: Ranks, rule: str | float, wanted: int | None) -> Outcome:
-    n = ranks.n
-    cheap = cheap_links(ranks.lists(np.arange(n), LISTED_LOSS + 1), LISTED_LOSS)
-    links = lecture.least_loss_links(ranks, cheap)
-    if rule == "lecture" and wanted is None:
-        initial = links.clusters(n)
-        tree = spanning_tree(ranks, cheap, initial, limit=int(links.loss.max()))
-        merging, limits = lecture.lecture_merges(links, initial, tree)
-        return Outcome((links + merging).clusters(n), links, None, merging, limits)
+def _by_lecture(ranks: Ranks) -> Grouping:
+    links = lecture.least_loss_links(ranks)
+    i, j, gamma, limits = np.array(lecture.lecture_merges(ranks, links), np.intp).reshape(-1, 4).T
+    merging = Links(i, j, gamma)
+    return Grouping((links + merging).clusters(ranks.n), links, None, merging, limits)
 
-    links = lecture.without_outlier_ties(links, n)
+
+def _by_threshold(ranks: Ranks, rule: str | float, wanted: int | None) -> Grouping:
+    n, links = ranks.n, lecture.least_loss_links(ranks)
+    # From very far away all points look equally near, and links to them all would join everything.
+    far = links[links.loss == n - 2]
+    links = links[links.loss < n - 2] + far[np.unique(far.i, return_index=True)[1]]
     initial = links.clusters(n)
     if wanted is None:
         t = int(min(float(rule), 2 * n))  # losses are whole numbers below 2n
-        merging = spanning_tree(ranks, cheap, initial, limit=t)
+        merging = spanning_tree(ranks, initial, limit=t)
     else:
         count = int(initial.max()) + 1
         _refuse_more_clusters(wanted, count)
-        merging = spanning_tree(ranks, cheap, initial, limit=2 * n, enough=wanted)[: count - wanted]
+        merging = spanning_tree(ranks, initial, limit=2 * n, enough=wanted)[: count - wanted]
         t = int(merging.loss.max(initial=0))
-    return Outcome((links + merging).clusters(n), links, t, merging, np.full(len(merging), t))
+    return Grouping((links + merging).clusters(n), links, t, merging, np.full(len(merging), t))
 
 
 def _as_rule(merge: str | float) -> str | float:

@@ -1,5 +1,6 @@
 """Steps 1 to 3: distances, ranks and losses. Whole matrices to look at, lists to work with."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ from nncourse.search.norms import norm, power_of_two
 
 NEARER = 1 - 1e-9  # a distance is less than d only if it is less than NEARER · d
 LARGEST_MATRIX = 2000
+LISTED_LOSS = 31  # pairs up to this loss come from everyone's short lists; dearer ones are sought
+PAIRS_AT_ONCE = 2**21
 
 
 def ranks_in_order(distances: Floats) -> Integers:
@@ -93,6 +96,30 @@ class Ranks:
         ranks, rows, neighbors = np.hstack(parts)
         return csr_array((ranks, (rows, neighbors)), shape=(self.n, self.n))
 
+    @cached_property
+    def cheap(self) -> Links:
+        """Every pair i < j of loss at most LISTED_LOSS."""
+        return cheap_links(self.lists(np.arange(self.n), LISTED_LOSS + 1), LISTED_LOSS)
+
+    def contenders(self) -> Iterator[Links]:
+        """Each point i with every j that could be its least loss, many points at a time."""
+        yield self.cheap.both_ways()
+        lonely = np.setdiff1d(np.arange(self.n), [self.cheap.i, self.cheap.j])
+        if lonely.size == 0:
+            return
+        # If i's nearest neighbor costs α, no neighbor beyond rank α + 1 can cost as little.
+        reach, first = np.zeros(self.n, np.intp), self.lists(lonely, 1)
+        reach[lonely] = self.rank(first.indices[first.indptr[lonely]], lonely)
+        size_class = np.frexp(reach)[1]  # lists of like length are made together
+        for size in np.unique(size_class[lonely]):
+            owners = np.flatnonzero(size_class == size)
+            k = int(reach[owners].max())
+            for block in row_blocks(len(owners), k, PAIRS_AT_ONCE):
+                lists = self.lists(owners[block], k).tocoo()
+                near = lists.data <= reach[lists.row]
+                i, j = lists.row[near], lists.col[near]
+                yield Links(i, j, lists.data[near] + self.rank(j, i) - 2)
+
     def distance(self, i: Integers, j: Integers) -> Floats:
         distances = np.empty(len(i))
         for block in row_blocks(len(i), self.points.shape[1]):
@@ -127,10 +154,6 @@ class Ranks:
             else:
                 ranks[pairs] = np.sort(distances).searchsorted(radii[pairs])
         return ranks
-
-    def links(self, i: Integers, j: Integers) -> Links:
-        """The pairs (i, j) with their losses."""
-        return Links(i, j, self.rank(i, j) + self.rank(j, i) - 2)
 
     @cached_property
     def _counter(self) -> tuple[float, KDTree]:

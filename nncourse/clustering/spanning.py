@@ -4,29 +4,52 @@ If links up to some loss connect two clusters, so do this tree's links up to tha
 therefore needs no others, and the tree's link between two clusters is their γ.
 """
 
+from collections.abc import Iterator
+from heapq import heappop, heappush
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from nncourse._support.types import Integers
 from nncourse.clustering.links import Links
-from nncourse.clustering.ranks import NEARER, Ranks
+from nncourse.clustering.ranks import LISTED_LOSS, NEARER, Ranks
 from nncourse.search.index import NeighborIndex
 from nncourse.search.norms import norm
 
-LISTED_LOSS = 31  # pairs up to this loss come from everyone's short lists; dearer ones are sought
+
+class Gaps:
+    """The γ up to a limit between clusters that grow by merging."""
+
+    def __init__(self, ranks: Ranks, initial: Integers, limit: int):
+        self._initial, self._holder = initial, np.arange(initial.max() + 1)
+        self._exits: list[list[tuple[int, ...]]] = [[] for _ in self._holder]  # a heap for each
+        tree = spanning_tree(ranks, initial, limit)
+        for place, (i, j, gamma) in enumerate(np.c_[tree.i, tree.j, tree.loss].tolist()):
+            self._exits[initial[i]].append((place, gamma, i, j))
+            self._exits[initial[j]].append((place, gamma, j, i))
+
+    def around(self, p: int) -> Iterator[tuple[int, int, int, int]]:
+        """Again and again, p's cheapest neighbor q, their γ, and points i and j that have it."""
+        while self._exits[p]:
+            _, gamma, i, j = heappop(self._exits[p])
+            if (q := self._holder[self._initial[j]]) != p:
+                yield q, gamma, i, j
+
+    def close(self, p: int, q: int) -> None:
+        """Make q a part of p."""
+        self._holder[q] = p
+        while self._exits[q]:
+            heappush(self._exits[p], self._exits[q].pop())
 
 
-def spanning_tree(
-    ranks: Ranks, cheap: Links, initial: Integers, limit: int, enough: int = 1
-) -> Links:
+def spanning_tree(ranks: Ranks, initial: Integers, limit: int, enough: int = 1) -> Links:
     """The tree's links of loss at most `limit`, cheapest first.
 
-    `cheap` holds all pairs up to LISTED_LOSS. Links that are not needed to bring the number of
-    clusters down to `enough` may be missing.
+    Links that are not needed to bring the number of clusters down to `enough` may be missing.
     """
     count = int(initial.max()) + 1
-    tree = _tree_among(ranks, cheap[cheap.loss <= limit], initial)
+    tree = _tree_among(ranks, ranks.cheap[ranks.cheap.loss <= limit], initial)
     groups = Links(initial[tree.i], initial[tree.j], tree.loss).clusters(count)[initial]
     sizes = dict(enumerate(np.bincount(groups)))  # the groups that may still have a way out
 
@@ -63,8 +86,7 @@ def _tree_among(ranks: Ranks, links: Links, initial: Integers) -> Links:
     links = _cheapest_first(ranks, links[initial[links.i] != initial[links.j]])
     p, q = np.sort([initial[links.i], initial[links.j]], axis=0)
     best = np.unique(p * count + q, return_index=True)[1]
-    ends = p[best].astype(np.int32), q[best].astype(np.int32)  # SciPy 1.15 takes no wider ones
-    places = csr_array((best + 1.0, ends), shape=(count, count))  # 0 means no link
+    places = csr_array((best + 1.0, (p[best], q[best])), shape=(count, count))  # 0 means no link
     return links[minimum_spanning_tree(places).data.astype(np.intp) - 1]
 
 
@@ -95,7 +117,8 @@ def _cheapest_way_out(ranks: Ranks, is_inside: np.ndarray, limit: int) -> Links:
         hopeful = least + _count_shorter(ranks, point, rivals) < to_beat  # each adds a rank
         if not hopeful.any():
             continue
-        found = _cheapest_first(ranks, ranks.links(point[hopeful], rivals[hopeful]))[:1]
+        i, j = point[hopeful], rivals[hopeful]
+        found = _cheapest_first(ranks, Links(i, j, ranks.rank(i, j) + ranks.rank(j, i) - 2))[:1]
         if found.loss[0] < to_beat:
             best, to_beat = found, found.loss[0]
     return best[best.loss <= limit]
