@@ -3,6 +3,7 @@
 import io
 import tracemalloc
 import unicodedata
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -251,6 +252,19 @@ def test_workbooks(read):
     for damaged in [both[:900], CLEAN]:
         with pytest.raises(ValueError, match="damaged"):
             read(damaged, "a.xlsx")
+
+
+def test_an_open_document_workbook(read):
+    cell = '<table:table-cell office:value-type="float" office:value="{}"/>'
+    rows = [
+        f"<table:table-row>{(cell * 3).format(*x, y)}</table:table-row>" for x, y in zip(X, NUMBERS)
+    ]
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="a">{"".join(rows)}</table:table>')
+    assert read(file.getvalue(), "a.xlsx").X.tolist() == X
 
 
 def test_huge_files_are_refused_unread(read, tmp_path):

@@ -5,7 +5,7 @@ Then `columns` finds its features and label, and `classes` tidies the labels.
 """
 
 from nncourse.reading.read import read_samples
-from nncourse.reading.samples import Samples
+from nncourse.reading.samples import Reading
 from nncourse.reading.saved import save_samples
 
-__all__ = ["Samples", "read_samples", "save_samples"]
+__all__ = ["Reading", "read_samples", "save_samples"]

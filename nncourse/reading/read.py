@@ -11,9 +11,9 @@ from nncourse.reading import saved
 from nncourse.reading.matlab.layouts import Layout
 from nncourse.reading.matlab.matfile import mat_variables
 from nncourse.reading.matlab.script import script_variables
-from nncourse.reading.samples import Samples
+from nncourse.reading.samples import Reading
 from nncourse.reading.tables import classes, columns
-from nncourse.reading.tables.features import complete_rows, to_numbers
+from nncourse.reading.tables.features import complete_rows, settle_marks
 from nncourse.reading.tables.rows import Header, to_table
 from nncourse.reading.tables.splitting import decode, text_rows, workbook_rows
 from nncourse.reading.tables.table import MAX_BYTES, Table
@@ -33,7 +33,7 @@ def read_samples(
     sheet: str | None = None,
     variables: Sequence[str] | None = None,
     samples_in: str | None = None,
-) -> Samples:
+) -> Reading:
     """Read a text table, a workbook, a MATLAB script or a .mat file, of up to 50 MB.
 
     Returns `.X` of shape (N, d), `.y` of shape (N,) and `.feature_names`. Display the result to
@@ -76,6 +76,7 @@ def read_samples(
         is_saved = table is not None
         layout = Layout(label, _as_list(variables), samples_in)
         table = table or _table(content, path.suffix.lower(), header, sheet, layout)
+        del content
         options = label, _as_list(features), decimal, drop_incomplete
         return _samples(path.name, table, is_saved, *options)
     except ValueError as error:
@@ -122,7 +123,7 @@ def _samples(
     wanted: list | None,
     decimal: str | None,
     drop_incomplete: bool,
-) -> Samples:
+) -> Reading:
     given = table.label  # never a feature, even if another label or none is asked for
     if label == "auto":
         table.label = given or columns.find_label(table)
@@ -137,17 +138,16 @@ def _samples(
         features = [column for column in table.columns if column is not table.label]
     else:
         features = columns.find_features(table, table.label)
-    X, names = to_numbers(table, features, decimal), [column.name for column in features]
-    if table.label is None:
-        rows = complete_rows(table, features, ~np.isfinite(X), drop_incomplete)
-        return Samples(source, X[rows], None, names, None, table.notes)
-
-    is_exact = is_saved and table.label is given
-    unlabeled = saved.lacks_label(table.label) if is_exact else classes.lacks_label(table.label)
-    bad = np.column_stack([~np.isfinite(X), unlabeled])
-    rows = complete_rows(table, [*features, table.label], bad, drop_incomplete)
-    if is_exact:
-        y, notes = saved.saved_labels(table, table.label, rows), list[str]()
-    else:
-        y, notes = classes.to_labels(table.label, rows)
-    return Samples(source, X[rows], y, names, table.label.name, table.notes + notes)
+    settle_marks(table, features, decimal)
+    y, label_name, bad = None, None, [~np.isfinite(column.values) for column in features]
+    if column := table.label:
+        is_exact = is_saved and column is given
+        bad.append(column.cells == "" if is_exact else classes.lacks_label(column))
+    rows = complete_rows(table, [*features, *filter(None, [column])], bad, drop_incomplete)
+    if column:
+        y = (saved.saved_labels if is_exact else classes.to_labels)(table, column, rows)
+        label_name = column.name
+    X = np.empty((len(rows), len(features)))
+    for j, feature in enumerate(features):
+        X[:, j] = feature.values[rows]
+    return Reading(source, X, y, [c.name for c in features], label_name, table.notes)

@@ -9,7 +9,7 @@ from nncourse.reading.tables.table import listing
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Samples:
+class Reading:
     """The samples X, shape (N, d), and their labels y, shape (N,) or None.
 
     `notes` tells what was left out or merged. Display the object to see it all.

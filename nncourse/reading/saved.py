@@ -4,7 +4,6 @@ It is CSV in UTF-8 with a byte-order mark. The last name of its header, such as 
 gives the labels' type and tells the reader to take every cell as it stands.
 """
 
-import io
 import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Sequence
@@ -72,7 +71,7 @@ def saved_table(content: bytes) -> Table | None:
     """The table of a saved file, with its label. None for any other file."""
     if not (content.startswith(BOM_UTF8) and SIGNATURE.search(content)):
         return None
-    rows = split(io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", newline=""), ",")
+    rows = split(content.decode("utf-8-sig"), ",")
     header, samples = rows[0], rows.part(1)
     if header.cells[-1] not in LABEL_TYPES:
         return None
@@ -83,13 +82,9 @@ def saved_table(content: bytes) -> Table | None:
     return table
 
 
-def lacks_label(label: Column) -> np.ndarray:
-    return np.array([not cell for cell in label.cells()])
-
-
 def saved_labels(table: Table, label: Column, rows: np.ndarray) -> np.ndarray:
-    labels, cells, convert = [], label.cells(), LABEL_TYPES[label.name]
-    for row in rows.tolist():
+    labels, cells, convert = [], label.cells, LABEL_TYPES[label.name]
+    for row in rows:
         try:
             labels.append(convert(cells[row]))
         except ValueError:

@@ -7,8 +7,14 @@ import numpy as np
 
 from nncourse.reading.matlab.variables import Variable
 from nncourse.reading.tables.columns import has_few_whole_numbers
-from nncourse.reading.tables.packed import pack
-from nncourse.reading.tables.table import Column, Table, is_label_name, listing, unnamed_columns
+from nncourse.reading.tables.table import (
+    TEXT,
+    Column,
+    Table,
+    is_label_name,
+    listing,
+    unnamed_columns,
+)
 
 LABEL_VARIABLE = re.compile(r"(train|test)?_?(y|t|gnd|labels?)_?(train|test)?", re.IGNORECASE)
 NOT_A_CLASS = re.compile(r"train|test|valid|^(mu|mean|sigma|cov)", re.IGNORECASE)
@@ -130,7 +136,7 @@ class Layout:
                 raise self._ambiguous("Each matrix may be a class, or may have a label column.")
         places = [(v.name, n + 1) for v, block in zip(members, blocks) for n in range(len(block))]
         columns = unnamed_columns(np.vstack(blocks).T)
-        label = Column("variable", pack([name for name, _ in places]))
+        label = Column("variable", np.array([name for name, _ in places], TEXT()))
         table = Table([*columns, label], lambda row: "{}, sample {}".format(*places[row]))
         if self.label in ("auto", None):
             table.label = label
@@ -184,7 +190,7 @@ def _stem(variable: Variable) -> str:
 
 def _column(vector: Variable) -> Column:
     cells = vector.known().ravel()
-    return Column(vector.name, cells if vector.is_numeric else pack(cells.tolist()))
+    return Column(vector.name, cells if vector.is_numeric else cells.astype(TEXT()))
 
 
 def _has_label_name(variable: Variable) -> bool:

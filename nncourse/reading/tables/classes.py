@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 
 from nncourse._support.checks import LARGEST_EXACT_INTEGER
-from nncourse.reading.tables.table import Column, is_missing, listing
+from nncourse.reading.tables.table import Column, Table, is_missing, listing
 
 CODE = re.compile(r"(?!no$)[\W\d]*\w{0,2}[\W\d]*|((.)\2)+")  # Aa and AaBb: case carries meaning
 
@@ -26,37 +26,37 @@ def class_key(label: str) -> str:
 
 def lacks_label(column: Column) -> np.ndarray:
     """True for each row without a label. Among codes such as EU and AS, NA is one more."""
-    if not column.holds_text:
+    if column.cells.dtype == float:
         return ~np.isfinite(column.values)
-    cells = column.cells()
-    missing = {cell for cell in set(cells) if is_missing(cell)}
-    if column.words and all(re.fullmatch("[A-Z]{2}", word) for word in set(column.words)):
+    missing = set(filter(is_missing, set(column.cells)))
+    if column.words.size and all(re.fullmatch("[A-Z]{2}", word) for word in set(column.words)):
         missing.discard("NA")
-    return np.array([cell in missing for cell in cells])
+    return np.isin(column.cells, list(missing))
 
 
-def to_labels(column: Column, rows: np.ndarray) -> tuple[np.ndarray, list[str]]:
-    """The labels of these rows, as integers if they all are, or else as text; and notes."""
+def to_labels(table: Table, column: Column, rows: np.ndarray) -> np.ndarray:
+    """The labels of these rows, as integers if they all are, or else as text."""
     values = column.values[rows]
     if (abs(values) < LARGEST_EXACT_INTEGER).all():
         if not (values % 1).any():
-            return values.astype(np.int64), []
+            return values.astype(np.int64)
         if len(np.unique(values)) > max(2, len(values) / 2):
             raise ValueError(
                 f"The label {column.name!r} holds measurements, such as "
                 f"{values[values % 1 != 0][0]}, and not classes. Choose another with label=."
             )
-    labels = [unicodedata.normalize("NFC", text) for text in column.texts(rows)]
+    tidy = {cell: unicodedata.normalize("NFC", str(cell).strip()) for cell in set(column.cells)}
+    labels = [tidy[cell] for cell in column.cells[rows]]
     spellings: dict[str, list[str]] = {}
     for label, _ in Counter(labels).most_common():
         spellings.setdefault(class_key(label), []).append(label)
     usual = {label: group[0] for group in spellings.values() for label in group}
-    notes = [
+    table.notes += [
         f"merged {listing(map(repr, others))} into {first!r}"
         for first, *others in spellings.values()
         if others
     ]
     folded = Counter(key.casefold() for key in spellings)
     if alike := sorted(group[0] for key, group in spellings.items() if folded[key.casefold()] > 1):
-        notes.append(f"kept {listing(map(repr, alike))} apart: in a short code, case counts")
-    return np.array([usual[label] for label in labels]), notes
+        table.notes.append(f"kept {listing(map(repr, alike))} apart: in a short code, case counts")
+    return np.array([usual[label] for label in labels])

@@ -85,7 +85,7 @@ def chosen_features(
 def _why_no_feature(column: Column) -> str:
     if _has_id_name(column):
         return "an id, not a measurement"
-    if not column.numbers.size and not column.words and column.holds_text:
+    if not column.numbers.size and not column.words.size and column.cells.dtype != float:
         return "empty"
     # "1.5 cm" is a feature with a mistake in it. It stays, so that the mistake is reported.
     measured = sum(bool(NUMBER_WITH_UNIT.fullmatch(word)) for word in column.words[:200])

@@ -3,13 +3,12 @@
 import re
 from bisect import bisect
 from collections import Counter
-from collections.abc import Sequence
 from typing import Literal
 
-from nncourse.reading.tables.packed import Row, Rows, is_blank, unpack
-from nncourse.reading.tables.splitting import commonest
+import numpy as np
+
+from nncourse.reading.tables.splitting import Row, Rows, commonest
 from nncourse.reading.tables.table import (
-    MAX_CELLS,
     Column,
     Table,
     is_label_name,
@@ -33,12 +32,12 @@ class Pattern:
         probe = [row.cells for row in spread if any(map(is_number, row.cells))]
         if not probe:
             raise ValueError(NO_SAMPLES + " Write numbers without units, one to a cell.")
-        self.width = commonest(map(len, probe))
+        self.width = commonest([len(cells) for cells in probe])
         columns = list(zip(*(cells for cells in probe if len(cells) == self.width)))
         self.used = {n for n, cells in enumerate(columns) if _mostly(map(str.strip, cells))}
         self.numeric = {n for n in self.used if _mostly(map(is_number, columns[n]))}
         self.is_whole = not any("." in cell for n in self.numeric for cell in columns[n])
-        self.words = _word_counts(rows, sorted(self.used - self.numeric), self.width)
+        self.words = {n: _word_counts(rows, n) for n in sorted(self.used - self.numeric)}
 
     def repeats(self, row: Row, n: int) -> bool:
         """Whether this text cell comes again in its column, as a class does and a name does not."""
@@ -72,18 +71,8 @@ def _word(row: Row, n: int) -> str:
     return row.cells[n].strip().casefold() if n < len(row.cells) else ""
 
 
-def _columns(rows: Rows, places: Sequence[int], width: int) -> list[str]:
-    if places and width * len(rows) > MAX_CELLS:
-        raise ValueError(f"The table has over {MAX_CELLS:,} cells. Keep fewer rows or columns.")
-    return rows.columns(places, width)
-
-
-def _word_counts(rows: Rows, places: Sequence[int], width: int) -> dict[int, Counter[str]]:
-    """How often each word comes in each of these columns."""
-    return {
-        n: Counter(filter(None, map(str.strip, unpack(column.casefold()))))
-        for n, column in zip(places, _columns(rows, places, width))
-    }
+def _word_counts(rows: Rows, n: int) -> Counter[str]:
+    return Counter(filter(None, map(str.casefold, map(str.strip, rows.grid[:, n]))))
 
 
 def to_table(rows: Rows, header: Header, unit: str = "line") -> Table:
@@ -110,8 +99,7 @@ def _is_summary(place: int, rows: Rows) -> bool:
     """Whether the row says "total", "mean" or the like. A class of that name would come again."""
     row = rows[place]
     marked = [n for n in range(len(row.cells)) if SUMMARY.fullmatch(_word(row, n))]
-    counts = _word_counts(rows, marked, len(row.cells))
-    return any(counts[n][_word(row, n)] == 1 for n in marked)
+    return any(_word_counts(rows, n)[_word(row, n)] == 1 for n in marked)
 
 
 def _find_header(rows: Rows) -> tuple[Row | None, Rows]:
@@ -163,10 +151,7 @@ def _is_numbered_header(row: Row, below: Rows) -> bool:
     return (
         len(below) > 1 < len(names)
         and names == list(map(str, range(len(names))))
-        and any(
-            all("." in cell for cell in unpack(column))
-            for column in _columns(below, range(len(row.cells)), len(row.cells))
-        )
+        and any(all("." in cell for cell in column) for column in below.grid.T)
     )
 
 
@@ -186,9 +171,9 @@ def under_header(header: Row | None, samples: Rows, unit: str = "line") -> Table
     if not samples:
         raise ValueError(NO_SAMPLES)
     width = commonest(samples.widths)
-    regular = (row.cells for row in samples if len(row.cells) == width)
-    first = samples[samples.widths.index(width)].cells
-    least = width if first[-1].strip() else max(map(_filled_width, regular))
+    columns, widths = samples.grid.T[:width], samples.widths
+    is_regular = widths == width
+    least = next(n for n in range(width, 0, -1) if _is_filled(columns[n - 1][is_regular]))
     names = _uncommented(header, width) if header else []
     if len(names) == width - 1 > 0 and _starts_with_row_numbers(samples):
         names = ["", *names]  # R writes no name above them
@@ -199,26 +184,23 @@ def under_header(header: Row | None, samples: Rows, unit: str = "line") -> Table
             "Give each column one name, and use a separator that no name or number holds."
         )
     misshapen = {
-        n: f"has {given} cell{'s' * (given > 1)}, where the others have {width}"
-        for n, given in enumerate(samples.widths)
-        if given != width and (given < least or _filled_width(samples[n].cells) > width)
+        n: f"has {widths[n]} cell{'s' * int(widths[n] > 1)}, where the others have {width}"
+        for n in np.flatnonzero(~is_regular).tolist()
+        if widths[n] < least or _filled_width(samples[n].cells) > width
     }
-    found = [
-        (name.strip(), packed)
-        for name, packed in zip(names + [""] * width, _columns(samples, range(width), width))
-        if name.strip() or not is_blank(packed)
-    ]
-    columns = [
-        Column(name or f"column {n}", packed, named=bool(name))
-        for n, (name, packed) in enumerate(found, start=1)
-    ]
-    lines = samples.lines
-    return Table(columns, lambda row: f"{unit} {lines[row]}", misshapen=misshapen)
+    named = zip(map(str.strip, names + [""] * width), columns)
+    kept = enumerate(((name, cells) for name, cells in named if name or _is_filled(cells)), start=1)
+    found = [Column(name or f"column {n}", cells, named=bool(name)) for n, (name, cells) in kept]
+    return Table(found, lambda row: f"{unit} {samples.lines[row]}", misshapen=misshapen)
+
+
+def _is_filled(cells: np.ndarray) -> bool:
+    return any(map(str.strip, cells))
 
 
 def _starts_with_row_numbers(samples: Rows) -> bool:
     start = int(samples[0].cells[0] == "1")
-    return all(row.cells[0] == str(n) for n, row in enumerate(samples, start))
+    return all(cell == str(n) for n, cell in enumerate(samples.grid[:, 0], start))
 
 
 def _filled_width(cells: list[str]) -> int:

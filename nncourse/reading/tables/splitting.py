@@ -3,22 +3,60 @@
 import csv
 import io
 import re
-import warnings
 import zipfile
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import charset_normalizer
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+import numpy as np
+import python_calamine as calamine
 
-from nncourse.reading.tables.packed import BREAK, Rows
-from nncourse.reading.tables.table import MAX_BYTES, MAX_CELLS, is_number, listing
+from nncourse.reading.tables.table import MAX_BYTES, MAX_CELLS, TEXT, is_number, listing
 
 ENCODINGS = ["ascii", "utf_8", "utf_16", "gb18030"]  # by preference: é in UTF-8 is 茅 in GBK
 SEPARATORS = ["\t", ";", ",", "，"]
 SPACES, GAPS = " ", "  "  # aligned columns; between gaps, a name may hold single spaces
 RUN_TOGETHER = re.compile(r"\s*[-+]?[\d.,]+[\s;]+\S")  # a number with the next cell stuck to it
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+@dataclass
+class Rows:
+    """The rows that are not empty, padded to one length, with their line numbers and lengths."""
+
+    grid: np.ndarray
+    lines: np.ndarray
+    widths: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, n: int) -> Row:
+        return Row(int(self.lines[n]), self.grid[n, : self.widths[n]].tolist())
+
+    def part(self, start: int = 0, stop: int | None = None, step: int = 1) -> Rows:
+        return Rows(*(array[start:stop:step] for array in (self.grid, self.lines, self.widths)))
+
+
+def gather(numbered: Callable[[], Iterable[tuple[int, list[str]]]]) -> Rows:
+    """Go through the rows twice: to measure them, and to fill a grid of just that size."""
+    sizes = ((line, len(cells)) for line, cells in numbered() if any(map(str.strip, cells)))
+    lines, widths = np.fromiter(chain.from_iterable(sizes), np.int32).reshape(-1, 2).T
+    width = min(int(widths.max(initial=0)), 1 + MAX_CELLS // max(len(lines), 1))  # cuts a title
+    if commonest(widths) * len(lines) > MAX_CELLS:
+        raise ValueError(f"The table has over {MAX_CELLS:,} cells. Keep fewer rows or columns.")
+    padded = ((row + [""] * width)[:width] for _, row in numbered() if any(map(str.strip, row)))
+    grid = np.fromiter(chain.from_iterable(padded), TEXT(), len(lines) * width)
+    return Rows(grid.reshape(len(lines), width), lines, widths)
 
 
 def decode(content: bytes) -> str:
@@ -32,8 +70,12 @@ def decode(content: bytes) -> str:
     return str(match).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def split(lines: Iterable[str], separator: str) -> Rows:
-    return Rows.of(_numbered_cells(lines, separator))
+def split(text: str, separator: str) -> Rows:
+    return gather(lambda: _numbered_cells(_lines(text), separator))
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (match[0] for match in re.finditer(r"[^\r\n]*(\r\n?|\n)|.+", text))
 
 
 def _numbered_cells(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -53,9 +95,9 @@ def _numbered_cells(lines: Iterable[str], separator: str) -> Iterator[tuple[int,
 
 def text_rows(text: str) -> Rows:
     """The rows, split at whichever separator brings out the most numbers."""
-    lines = re.findall(".*\n|.+", text)
-    filled = [line for line in lines if line.strip() and line[0] not in "#%"] or lines
-    probe = [line[:2000].replace('"', "") for line in filled[:: 1 + len(filled) // 100]]
+    filled = (line for line in _lines(text) if line.strip() and line[0] not in "#%")
+    spread = list(islice(filled, 0, None, 1 + text.count("\n") // 100)) or _lines(text)
+    probe = "\n".join(line[:2000] for line in spread).replace('"', "")
     fits = {mark: _fit(probe, mark) for mark in [*SEPARATORS, SPACES, GAPS]}
     aligned = max([SPACES, GAPS], key=lambda mark: fits[mark].rows)
     # Spaces also cut the 1 off a label such as "class 1", so they must win by over one a row.
@@ -63,8 +105,9 @@ def text_rows(text: str) -> Rows:
     scores[aligned] = fits[aligned].numbers
     if fits[aligned].rows > 1.2 * fits["\t"].rows:  # tabs in uneven runs only align the columns
         del scores["\t"]
-    rows = split(lines, max(scores, key=scores.__getitem__))
-    for row in (rows[n] for n, packed in enumerate(rows.packed) if BREAK in packed):
+    rows = split(text, max(scores, key=scores.__getitem__))
+    spanning = np.flatnonzero(np.diff(rows.lines, append=np.int32(0)) != 1)
+    for row in map(rows.__getitem__, spanning.tolist() if '"' in text else []):
         if any(cell.count("\n") > 1 or cell.endswith("\n") for cell in row.cells):
             raise ValueError(f"A quote on line {row.line} swallows the lines below. Close it.")
     return rows
@@ -75,31 +118,31 @@ class _Fit(NamedTuple):
     numbers: int  # in those rows, less the cells that should have been split
 
 
-def _fit(lines: list[str], separator: str) -> _Fit:
-    rows = [row.cells for row in split(lines, separator) if len(row.cells) > 1]
-    width = commonest(map(len, rows))
+def _fit(text: str, separator: str) -> _Fit:
+    rows = [row.cells for row in split(text, separator) if len(row.cells) > 1]
+    width = commonest([len(row) for row in rows])
     cells = [cell for row in rows if len(row) == width for cell in row]
     numbers = sum(is_number(cell) - bool(RUN_TOGETHER.match(cell)) for cell in cells)
     return _Fit(len(cells) // max(width, 1), numbers)
 
 
-def commonest(widths: Iterable[int]) -> int:
-    counts = Counter(widths)
-    return max(counts, key=lambda width: (counts[width], width), default=0)
+def commonest(widths: np.ndarray | list[int]) -> int:
+    counts = np.bincount(np.asarray(widths, int), minlength=1)
+    return int(np.flatnonzero(counts == counts.max())[-1])
 
 
 def workbook_rows(content: bytes, sheet: str | None) -> tuple[Rows, list[str]]:
     """The rows of the sheet asked for, or of the only one with a table of numbers; and notes."""
     try:
         _refuse_huge_workbook(content)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+        tabs = [tab for tab in book.sheets_metadata if tab.typ == calamine.SheetTypeEnum.WorkSheet]
         names = [tab.name for tab in tabs]
         if sheet not in [None, *names]:
             raise ValueError(f"There is no sheet {sheet!r}, only {listing(map(repr, names))}.")
-        visible = [tab.name for tab in tabs if tab.visible == SheetVisibleEnum.Visible]
+        visible = [tab.name for tab in tabs if tab.visible == calamine.SheetVisibleEnum.Visible]
         sheets = {name: _sheet_rows(book, name) for name in ([sheet] if sheet else visible)}
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (calamine.CalamineError, zipfile.BadZipFile) as error:
         raise ValueError(
             f"The workbook is damaged, locked or not a workbook ({error}). Save it again as .xlsx."
         ) from None
@@ -113,24 +156,27 @@ def workbook_rows(content: bytes, sheet: str | None) -> tuple[Rows, list[str]]:
     chosen = tables[0] if tables else next(iter(sheets), "")
     others = listing(repr(name) for name in names if name != chosen)
     notes = [f"read sheet {chosen!r}, and not {others}"] * bool(others)
-    return sheets.get(chosen, Rows.of([])), notes
+    return sheets.get(chosen, gather(list)), notes
 
 
 def _holds_numbers(rows: Rows) -> bool:
     return sum(any(map(is_number, row.cells)) for row in rows.part(stop=100)) >= 3
 
 
-def _sheet_rows(book: CalamineWorkbook, name: str) -> Rows:
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        sheet = book.get_sheet_by_name(name)  # warns about an option for merged cells, unused here
+def _sheet_rows(book: calamine.CalamineWorkbook, name: str) -> Rows:
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except calamine.MergedCellsNotSupported:  # OpenDocument
+        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
     grid = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
+    for (top, left), (bottom, right) in merged:
         if left == right and top < len(grid) and left < len(grid[top]):
             # A label merged down a column belongs to each row beside it that holds a number.
             for cells in grid[top + 1 : bottom + 1]:
                 if any(is_number(_cell_text(cell)) for cell in cells):
                     cells[left] = grid[top][left]
-    return Rows.of(enumerate((list(map(_cell_text, cells)) for cells in grid), start=1))
+    return gather(lambda: enumerate((list(map(_cell_text, cells)) for cells in grid), start=1))
 
 
 def _cell_text(cell: Any) -> str:

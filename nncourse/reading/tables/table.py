@@ -6,14 +6,14 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
-from nncourse._support.types import Floats, Integers
-from nncourse.reading.tables.packed import unpack
+from nncourse._support.types import Floats
 
+TEXT = np.dtypes.StringDType  # 16 bytes for a short cell, where a str takes some 60
 MAX_BYTES = 50_000_000
 MAX_CELLS = 25_000_000  # for formats in which a small file can describe a huge table
 
@@ -42,6 +42,7 @@ def is_missing(cell: Any) -> bool:
     return str(cell).strip().casefold() in MISSING
 
 
+@lru_cache
 def number(cell: str) -> float:
     """The cell's value with either decimal mark, or NaN if it is not a number."""
     try:
@@ -62,55 +63,37 @@ def listing(items: Iterable[Any], most: int = 12) -> str:
 
 @dataclass(eq=False)
 class Column:
-    """`content` is packed text, or a MATLAB file's floats. Without a header it is not `named`."""
+    """`cells` are TEXT, or a MATLAB file's floats. Without a header it is not `named`."""
 
     name: str
-    content: Any
+    cells: np.ndarray
     named: bool = True
 
-    @property
-    def holds_text(self) -> bool:
-        return isinstance(self.content, str)
-
-    @property
-    def joined(self) -> str:
-        """All the text at once, for quick searches."""
-        return self.content if self.holds_text else ""
-
-    def cells(self) -> list[str]:
-        return unpack(self.content) if self.holds_text else list(map(str, self.content.tolist()))
-
-    def texts(self, rows: Integers) -> list[str]:
-        """The cells in these rows, without the spaces around them."""
-        cells = self.cells() if len(rows) else []
-        return [cells[row].strip() for row in rows.tolist()]
+    def rows_with(self, mark: str) -> np.ndarray:
+        is_text = self.cells.dtype != float
+        return np.flatnonzero(is_text and np.strings.find(self.cells, mark) >= 0)
 
     @cached_property
     def values(self) -> Floats:
         """The cells as numbers, with NaN for the rest."""
-        if not self.holds_text:
-            return self.content
-        cells = unpack(self.content.replace(",", "."))
-        if "_" not in self.content:  # Python reads 1_2 as 12
+        if not self.rows_with("_").size:  # Python reads 1_2 as 12
             with suppress(ValueError):
-                return np.fromiter(map(float, cells), float, len(cells))
-        known = {cell: number(cell) for cell in set(cells)}
-        return np.array([known[cell] for cell in cells])
+                return self.cells.astype(float, copy=False)
+        return np.fromiter(map(number, self.cells), float, len(self.cells))
 
     @property
     def numbers(self) -> Floats:
         return self.values[np.isfinite(self.values)]
 
     @cached_property
-    def words(self) -> list[str]:
+    def words(self) -> np.ndarray:
         """The cells that are neither numbers nor missing."""
-        others = self.texts(np.flatnonzero(np.isnan(self.values)))
-        missing = set(filter(is_missing, set(others)))
-        return [cell for cell in others if cell not in missing]
+        others = np.strings.strip(self.cells[np.isnan(self.values)].astype(TEXT, copy=False))
+        return others[~np.isin(others, list(filter(is_missing, set(others))))]
 
     @property
     def is_text(self) -> bool:
-        return bool(self.words) and len(self.words) > len(self.numbers)
+        return len(self.words) > len(self.numbers)
 
     @cached_property
     def is_whole(self) -> bool:
