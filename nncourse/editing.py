@@ -1,7 +1,7 @@
 """Editing (chapter 6): drop the samples that other samples misclassify.
 
 Each function takes samples X, shape (N, d), and labels y, shape (N,), and returns the kept row
-numbers, ascending. `metric` and its options are those of `NeighborIndex`.
+numbers, ascending. `distance` is `metric=` and its options, as for `NeighborIndex`.
 """
 
 import warnings
@@ -15,14 +15,13 @@ from numpy.typing import ArrayLike
 from nncourse import voting
 from nncourse._support.checks import as_count, as_neighbor_count, as_samples
 from nncourse._support.labels import encode_labels
-from nncourse._support.progress_bar import blocks_with_progress, progress_bar
+from nncourse._support.progress_bar import blocks_with_progress, with_progress
 from nncourse._support.splits import shuffled_by_class, stratified_split
 from nncourse._support.types import Integers, Seed
-from nncourse.prototypes import Samples
+from nncourse.prototypes import Samples, SubsetSearch
 from nncourse.search.index import NeighborIndex, without_self
 
-# Before these passes, multi-edit lists each survivor's neighbors, to spare most later searches.
-LISTING_PASSES, LISTED = (4, 16, 64), 24
+LISTING_PASSES = (4, 16, 64)  # before these, multi-edit lists neighbors to spare later searches
 
 
 class LostClassWarning(UserWarning):
@@ -35,32 +34,39 @@ def holdout_edit(
     k: int = 1,
     *,
     test_share: float = 0.5,
+    test_rows: ArrayLike | None = None,
     random_state: Seed = 0,
-    metric: str = "euclidean",
-    **metric_options: Any,
+    **distance: Any,
 ) -> Integers:
-    """Split the samples at random. Keep those of the test part that k-NN on the rest gets right.
+    """Split the samples in two. Keep those of the test part that k-NN on the rest gets right.
 
-    The test part holds `test_share` of each class. The reference part is not kept.
+    The test part is a random `test_share` of each class, or else the `test_rows` that you give.
+    The reference part is not kept.
 
     >>> X = [[0], [1], [2], [3], [10], [11], [12], [13]]
-    >>> len(holdout_edit(X, list("aaaabbbb")))
-    4
+    >>> holdout_edit(X, list("aaabbbbb"), test_rows=[0, 3, 7])
+    array([0, 7])
     """
     X = as_samples(X)
     classes, codes = encode_labels(y, len(X))
-    reference, test = holdout_split(codes, test_share, random_state)
+    if test_rows is None:
+        reference, test = holdout_split(codes, test_share, random_state)
+    else:
+        test = np.unique(test_rows)
+        if test.dtype.kind not in "iu" or not np.isin(test, np.arange(len(X))).all():
+            raise ValueError(f"test_rows must list row numbers from 0 to {len(X) - 1}.")
+        reference = np.delete(np.arange(len(X)), test)
     if as_count(k, "k") > len(reference):
         raise ValueError(
             f"k = {k} is more neighbors than the reference part has ({len(reference)}). "
-            "Lower k or test_share."
+            "Lower k, or make the test part smaller."
         )
-    if metric == "cosine":
-        Samples(X, codes, metric)  # refuses a zero vector by its row in X, not in one of the parts
-    index, agrees = NeighborIndex(X[reference], metric, **metric_options), np.zeros(len(X), bool)
+    if distance.get("metric") == "cosine":
+        Samples(X, codes, "cosine")  # refuses a zero vector by its row in X, not in a part
+    index, agrees = NeighborIndex(X[reference], **distance), np.zeros(len(X), bool)
     for block in blocks_with_progress("hold-out editing", len(test), k + len(classes)):
         voters = reference[index.neighbors(X[test[block]], k)]
-        agrees[test[block]] = _vote(codes[voters], len(classes)) == codes[test[block]]
+        agrees[test[block]] = voting.majority(codes[voters], len(classes)) == codes[test[block]]
     return _checked(np.flatnonzero(agrees), classes, codes)
 
 
@@ -79,9 +85,7 @@ def holdout_split(
     return reference, test
 
 
-def wilson_edit(
-    X: ArrayLike, y: ArrayLike, k: int = 3, *, metric: str = "euclidean", **metric_options: Any
-) -> Integers:
+def wilson_edit(X: ArrayLike, y: ArrayLike, k: int = 3, **distance: Any) -> Integers:
     """Flag each sample that its k nearest others outvote, then drop all the flagged together.
 
     >>> wilson_edit([[0], [1], [2], [3], [10], [11], [12]], list("abaabbb"))
@@ -90,11 +94,11 @@ def wilson_edit(
     X = as_samples(X)
     classes, codes = encode_labels(y, len(X))
     k = as_neighbor_count(k, len(X), leave_one_out=True)
-    index, agrees = NeighborIndex(X, metric, **metric_options), np.zeros(len(X), bool)
+    index, agrees = NeighborIndex(X, **distance), np.zeros(len(X), bool)
     for block in blocks_with_progress("Wilson editing", len(X), k + len(classes)):
         rows = index.neighbors(X[block], k + 1)
         voters = without_self(rows, rows, block.start)
-        agrees[block] = _vote(codes[voters], len(classes)) == codes[block]
+        agrees[block] = voting.majority(codes[voters], len(classes)) == codes[block]
     return _checked(np.flatnonzero(agrees), classes, codes)
 
 
@@ -105,8 +109,7 @@ def multi_edit(
     *,
     patience: int = 5,
     random_state: Seed = 0,
-    metric: str = "euclidean",
-    **metric_options: Any,
+    **distance: Any,
 ) -> Integers:
     """Deal the samples into random blocks, and drop those that 1-NN on the next block gets wrong.
 
@@ -116,53 +119,35 @@ def multi_edit(
     >>> multi_edit(X, list("aaaabbbbb"), random_state=1)
     array([0, 1, 2, 3, 5, 6, 7, 8])
     """
-    samples = Samples(X, y, metric, **metric_options)
-    kept = np.ones(len(samples), bool)
-    for dropped in multi_edit_passes(samples, n_blocks, patience, random_state):
-        kept[dropped] = False
-    return _checked(np.flatnonzero(kept), samples.classes, samples.codes)
+    samples = Samples(X, y, **distance)
+    passes = multi_edit_passes(samples, n_blocks, patience, random_state)
+    dropped = np.concatenate(list(with_progress(passes, "multi-edit")))
+    return _checked(np.delete(np.arange(len(samples)), dropped), samples.classes, samples.codes)
 
 
 def multi_edit_passes(
     samples: Samples, n_blocks: int = 3, patience: int = 5, random_state: Seed = 0
 ) -> Iterator[Integers]:
-    """The rows that each pass of `multi_edit` drops."""
+    """The rule of `multi_edit`: the rows that each pass drops."""
     n_blocks, patience = as_count(n_blocks, "n_blocks", least=3), as_count(patience, "patience")
     if n_blocks > len(samples):
         raise ValueError(
             f"{n_blocks} blocks need {n_blocks} samples, but N = {len(samples)}. "
             "Give more samples, or use wilson_edit."
         )
-    rng, codes = np.random.default_rng(random_state), samples.codes
+    rng, codes, search = np.random.default_rng(random_state), samples.codes, SubsetSearch(samples)
     kept, quiet, number = np.arange(len(samples)), 0, 0
-    neighbors = kept[:, None]  # no lists yet: the first passes would drop too much of them
-    with progress_bar("multi-edit", unit="passes") as bar:
-        while quiet < patience and len(kept) >= n_blocks:
-            number += 1
-            if number in LISTING_PASSES:
-                neighbors = np.zeros((len(samples), min(LISTED, len(kept))), np.intp)
-                neighbors[kept] = samples.nearest(kept, kept, LISTED)[1]
-            deck = kept[shuffled_by_class(codes[kept], rng)]
-            judge = _judges(deck, n_blocks, neighbors, samples)
-            wrong = codes[judge[kept]] != codes[kept]
-            kept, dropped = kept[~wrong], kept[wrong]
-            quiet = 0 if dropped.size else quiet + 1
-            bar.update()
-            yield dropped
-
-
-def _judges(deck: Integers, n_blocks: int, neighbors: Integers, samples: Samples) -> Integers:
-    """Deal the deck into blocks. Entry i of the result is row i's nearest in the next block."""
-    block_of, judge = np.full(len(samples), -1), np.empty(len(samples), np.intp)
-    block_of[deck] = np.arange(len(deck)) % n_blocks
-    for block in range(n_blocks):
-        rows, in_next = np.flatnonzero(block_of == block), block_of == (block + 1) % n_blocks
-        judge[rows] = samples.nearest_among(in_next, rows, neighbors)
-    return judge
-
-
-def _vote(voters: Integers, n_classes: int) -> Integers:
-    return voting.winners(voting.tally(voters, np.ones(voters.shape), n_classes), voters)
+    while quiet < patience and len(kept) >= n_blocks:
+        if (number := number + 1) in LISTING_PASSES:
+            search.list_neighbors(kept, kept)
+        block_of, wrong = np.full(len(samples), -1), np.zeros(len(samples), bool)
+        block_of[kept[shuffled_by_class(codes[kept], rng)]] = np.arange(len(kept)) % n_blocks
+        for block in range(n_blocks):  # 1-NN on the next block judges this one
+            rows, in_next = np.flatnonzero(block_of == block), block_of == (block + 1) % n_blocks
+            wrong[rows] = codes[search.nearest(rows, in_next)] != codes[rows]
+        kept = kept[~wrong[kept]]
+        quiet = 0 if wrong.any() else quiet + 1
+        yield np.flatnonzero(wrong)
 
 
 def _checked(kept: Integers, classes: np.ndarray, codes: Integers) -> Integers:
@@ -174,10 +159,10 @@ def _checked(kept: Integers, classes: np.ndarray, codes: Integers) -> Integers:
         )
     lost = classes[np.bincount(codes[kept], minlength=len(classes)) == 0].tolist()
     if lost:
-        names = ", ".join(map(repr, lost[:10])) + f" and {len(lost) - 10} more" * (len(lost) > 10)
+        names = ", ".join(map(repr, lost[:10]))
         warnings.warn(
-            f"Editing removed every sample of class {names}, so the kept rows can never predict "
-            "it. Add those rows back, or use the samples unedited.",
+            f"Editing removed every sample of class {names} (classes lost in all: {len(lost)}). "
+            "The kept rows never predict a lost class. Add its rows back, or do not edit.",
             LostClassWarning,
             stacklevel=3,
         )

@@ -1,21 +1,19 @@
 """The fuzzy k-NN rule of chapter 4, from Keller, Gray and Givens (1985)."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 from sklearn.utils.validation import check_is_fitted
 
 from nncourse import voting
-from nncourse._support.blocks import row_blocks
 from nncourse._support.checks import as_neighbor_count
 from nncourse._support.types import Floats, Integers
 from nncourse.knn import NeighborVote
-from nncourse.search.index import NeighborIndex
 
 OWN_SHARE = 0.51  # just over half, so a sample's own class always leads its memberships
 
@@ -30,21 +28,21 @@ def weight_power(m: Any) -> float:
     return 2 / (float(m) - 1)
 
 
-def soft_memberships(codes: Integers, neighbors: Integers, n_classes: int) -> csr_array:
-    """0.49·n_i/K from each sample's K neighbors, plus 0.51 for its own class; shape (N, c).
-
-    A row has at most K + 1 entries above zero, and only those are stored.
-    """
-    N, K = neighbors.shape
-    parts = []
-    for block in row_blocks(N, K + n_classes):
-        classes = codes[neighbors[block]]
-        memberships = (1 - OWN_SHARE) * voting.tally(classes, np.ones(classes.shape), n_classes) / K
-        memberships[np.arange(len(classes)), codes[block]] += OWN_SHARE
-        parts.append(csr_array(memberships))
-    return vstack(parts, format="csr")
+def _table(columns: Integers, values: ArrayLike, width: int) -> csr_array:
+    """A sparse table, whose row i has values[i, j] in column columns[i, j]."""
+    starts = np.arange(0, columns.size + 1, columns.shape[1])
+    entries = np.broadcast_to(values, columns.shape).flatten()
+    return csr_array((entries, columns.ravel(), starts), (len(columns), width))
 
 
+def soft_memberships(crisp: csr_array, neighbors: Integers) -> csr_array:
+    """0.49·n_i/K from each sample's K neighbors, plus 0.51 for its own class; shape (N, c)."""
+    counts = _table(neighbors, 1.0, len(neighbors)) @ crisp
+    counts.data = (1 - OWN_SHARE) * counts.data / neighbors.shape[1]
+    return counts + OWN_SHARE * crisp
+
+
+@dataclass(eq=False, repr=False)
 class FuzzyKNNClassifier(NeighborVote):
     """Average the memberships of the k nearest samples, with weights d^(−2/(m − 1)).
 
@@ -69,66 +67,35 @@ class FuzzyKNNClassifier(NeighborVote):
     (['a'], [[0.67, 0.33]])
     """
 
-    def __init__(
-        self,
-        k: int = 5,
-        m: float = 2.0,
-        k_init: int | None = None,
-        metric: str = "euclidean",
-        *,
-        p: float | None = None,
-        covariance: ArrayLike | None = None,
-        graph_k: int = 8,
-    ):
-        self.k = k
-        self.m = m
-        self.k_init = k_init
-        self.metric = metric
-        self.p = p
-        self.covariance = covariance
-        self.graph_k = graph_k
+    k: int = 5
+    m: float = 2.0
+    k_init: int | None = None
+    metric: str = "euclidean"
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Store the samples X, shape (N, d), and give them memberships from the labels y, (N,)."""
         weight_power(self.m)
         samples, self.codes_ = self._training_data(X, y)
-        as_neighbor_count(self.k, len(samples))
-        self.index_ = NeighborIndex(
-            samples, self.metric, p=self.p, covariance=self.covariance, graph_k=self.graph_k
-        )
-        self._soft: csr_array | None = None
+        self._store(samples)
+        self._U = _table(self.codes_[:, None], 1.0, len(self.classes_))  # crisp memberships
+        self._by_first_row = np.empty(0, np.intp)
         if self.k_init is not None:
             K = as_neighbor_count(self.k_init, len(samples), leave_one_out=True, name="k_init")
-            neighbors = self.index_.neighbors(None, K)
-            self._soft = soft_memberships(self.codes_, neighbors, len(self.classes_))
-            self._classes_in_row_order = pd.unique(self.codes_)
+            self._U = soft_memberships(self._U, self.index_.neighbors(None, K))
+            self._by_first_row = pd.unique(self.codes_)  # now a class can tie without a neighbor
         return self
 
     @property
     def memberships_(self) -> Floats:
         """The memberships of the training samples, shape (N, c)."""
         check_is_fitted(self)
-        if self._soft is not None:
-            return self._soft.toarray()
-        return voting.tally(self.codes_[:, None], np.ones(len(self.codes_)), len(self.classes_))
+        return self._U.toarray()
 
-    def _votes(self, distances: Floats, neighbors: Integers) -> Floats:
+    def votes(self, distances: Floats, neighbors: Integers) -> Floats:
+        """Σ_j w_j·u_ij for each class i. That is W @ U, if W[q, j] is w_j for query q."""
         weights = voting.inverse_weights(distances, weight_power(self.m))
-        if self._soft is None:
-            return voting.tally(self.codes_[neighbors], weights, len(self.classes_))
-        # W[q, j] is the weight of sample j for query q, so W @ U is Σ_j w_j·u_ij.
-        row_starts = np.arange(0, neighbors.size + 1, neighbors.shape[1])
-        shape = len(neighbors), len(self.codes_)
-        W = csr_array((weights.ravel(), neighbors.ravel(), row_starts), shape)
-        return (W @ self._soft).toarray()
+        return (_table(neighbors, weights, len(self.codes_)) @ self._U).toarray()
 
-    def _poll(self, X: ArrayLike, decide: Callable[[Floats, Integers], np.ndarray]) -> np.ndarray:
-        """With soft labels, classes can tie without a neighbor. Then the lower row number wins."""
-
-        def decide_any_tie(votes: Floats, neighbor_classes: Integers) -> np.ndarray:
-            if self._soft is not None:
-                others = np.broadcast_to(self._classes_in_row_order, votes.shape)
-                neighbor_classes = np.hstack([neighbor_classes, others])
-            return decide(votes, neighbor_classes)
-
-        return super()._poll(X, decide_any_tie)
+    def _tie_order(self, neighbors: Integers) -> Integers:
+        """The neighbors' classes, and with soft labels then all classes, by their first rows."""
+        return np.hstack([self.codes_[neighbors], np.tile(self._by_first_row, (len(neighbors), 1))])

@@ -1,81 +1,98 @@
 """The k-nearest-neighbor rule of chapter 3, and choosing its k."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
 
 from nncourse import voting
 from nncourse._support.blocks import row_blocks
 from nncourse._support.checks import as_neighbor_count, as_samples
 from nncourse._support.estimator import Classifier, estimator_samples
 from nncourse._support.labels import encode_labels
-from nncourse._support.types import Floats, Integers
+from nncourse._support.types import Floats, Integers, Neighbors
 from nncourse.search.index import NeighborIndex
 
 
-class NeighborVote(Classifier):
-    """Decisions from the votes of the k nearest samples. A subclass fits, and counts the votes."""
+@dataclass(eq=False, repr=False)
+class NeighborModel(BaseEstimator):
+    """An estimator that consults the k nearest samples. Its fields are its options."""
 
-    k: int
-    index_: NeighborIndex
-    codes_: Integers  # the class number of each training sample
+    k: int = 1
+    _: KW_ONLY
+    p: float | None = None
+    covariance: ArrayLike | None = None
+    graph_k: int = 8
 
-    def _votes(self, distances: Floats, neighbors: Integers) -> Floats:
-        """The support for each class, shape (queries, c)."""
-        raise NotImplementedError
+    def _store(self, samples: Floats) -> None:
+        as_neighbor_count(self.k, len(samples))
+        options = {name: getattr(self, name) for name in ("metric", "p", "covariance", "graph_k")}
+        self.index_ = NeighborIndex(samples, **options)
 
-    def kneighbors(self, X: ArrayLike | None = None) -> tuple[Floats, Integers]:
+    def kneighbors(self, X: ArrayLike | None = None) -> Neighbors:
         """Distances and row numbers of the k voters, for X or, without X, by leave-one-out."""
-        queries = self._queries(X)
+        queries = None if X is None else estimator_samples(self, X, fitting=False)
         return self.index_.query(queries, self.k)
 
-    def _queries(self, X: ArrayLike | None) -> Floats | None:
-        return None if X is None else estimator_samples(self, X, fitting=False)
+    def _voters(self, X: ArrayLike) -> Neighbors:
+        if getattr(self, "weights", None) != "uniform":
+            return self.kneighbors(X)
+        queries = estimator_samples(self, X, fitting=False)
+        neighbors = self.index_.neighbors(queries, self.k)  # faster, as it measures little
+        return np.broadcast_to(1.0, neighbors.shape), neighbors
 
-    def _voters(self, X: ArrayLike) -> tuple[Floats, Integers]:
-        return self.kneighbors(X)
+
+class NeighborVote(Classifier, NeighborModel):
+    """Decisions from the votes of the k nearest samples. A subclass fits, and counts the votes."""
+
+    codes_: Integers  # the class number of each training sample
+
+    def votes(self, distances: Floats, neighbors: Integers) -> Floats:
+        """The support that each query's neighbors give to each class, shape (queries, c)."""
+        raise NotImplementedError
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The label with the most votes. A tie goes to the tied class with the nearest neighbor."""
-        winner = self._poll(X, voting.winners)
-        return self.classes_[winner]
+        return self.predict_from(*self._voters(X))
+
+    def predict_from(self, distances: Floats, neighbors: Integers) -> np.ndarray:
+        """`predict`, for queries whose neighbors have been found already."""
+        winners = [voting.winners(*poll) for poll in self._polls(distances, neighbors)]
+        return self.classes_[np.concatenate(winners)]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Each class's share of the vote, in the order of `classes_`; shape (len(X), c).
 
         A class that loses a tie is lowered in the last bit, so that argmax agrees with `predict`.
         """
-        return self._poll(X, _shares)
+        return np.concatenate([_shares(*poll) for poll in self._polls(*self._voters(X))])
 
     def predict_min_risk(self, X: ArrayLike, loss: ArrayLike) -> np.ndarray:
         """The label of least expected loss.
 
         loss[i][j] is the cost of deciding classes_[i] when the truth is classes_[j].
         """
-
-        def least_risk(votes: Floats, neighbor_classes: Integers) -> Integers:
-            return voting.least_risk(votes, neighbor_classes, _as_loss(loss, len(self.classes_)))
-
-        decision = self._poll(X, least_risk)
-        return self.classes_[decision]
+        polls, costs = self._polls(*self._voters(X)), _as_loss(loss, len(self.classes_))
+        return self.classes_[np.concatenate([voting.least_risk(*poll, costs) for poll in polls])]
 
     def predict_or_reject(self, X: ArrayLike, min_share: float) -> tuple[np.ndarray, np.ndarray]:
         """The predicted labels, and True for each whose share of the vote is at least min_share."""
         if not 0 <= min_share <= 1:
             raise ValueError(f"min_share is a share of the vote, from 0 to 1, not {min_share!r}.")
-        shares = self.predict_proba(X)
-        return self.classes_[shares.argmax(axis=1)], shares.max(axis=1) >= min_share - voting.TIE
+        voters = self._voters(X)
+        shares = [votes.max(axis=1) / votes.sum(axis=1) for votes, _ in self._polls(*voters)]
+        return self.predict_from(*voters), np.concatenate(shares) >= min_share - voting.TIE
 
-    def _poll(self, X: ArrayLike, decide: Callable[[Floats, Integers], np.ndarray]) -> np.ndarray:
-        """decide(votes, the neighbors' classes) for all queries, a block at a time."""
-        distances, neighbors = self._voters(X)
-        decisions = [
-            decide(self._votes(distances[block], neighbors[block]), self.codes_[neighbors[block]])
-            for block in row_blocks(len(neighbors), self.k + len(self.classes_))
-        ]
-        return np.concatenate(decisions)
+    def _polls(self, distances: Floats, neighbors: Integers) -> Iterator[tuple[Floats, Integers]]:
+        """The votes, and the classes in the order that settles ties, for a block at a time."""
+        for block in row_blocks(len(neighbors), self.k + len(self.classes_)):
+            yield self.votes(distances[block], neighbors[block]), self._tie_order(neighbors[block])
+
+    def _tie_order(self, neighbors: Integers) -> Integers:
+        return self.codes_[neighbors]
 
 
 def _shares(votes: Floats, neighbor_classes: Integers) -> Floats:
@@ -96,6 +113,7 @@ def _as_loss(loss: ArrayLike, c: int) -> Floats:
     return as_samples(loss, "loss")
 
 
+@dataclass(eq=False, repr=False)
 class KNNClassifier(NeighborVote):
     """Let the k nearest training samples vote.
 
@@ -115,22 +133,8 @@ class KNNClassifier(NeighborVote):
     (['b'], [[0.33, 0.67]])
     """
 
-    def __init__(
-        self,
-        k: int = 1,
-        metric: str = "euclidean",
-        weights: str = "uniform",
-        *,
-        p: float | None = None,
-        covariance: ArrayLike | None = None,
-        graph_k: int = 8,
-    ):
-        self.k = k
-        self.metric = metric
-        self.weights = weights
-        self.p = p
-        self.covariance = covariance
-        self.graph_k = graph_k
+    metric: str = "euclidean"
+    weights: str = "uniform"
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Store the samples X, shape (N, d), and their labels y, shape (N,)."""
@@ -139,20 +143,11 @@ class KNNClassifier(NeighborVote):
                 f"Unknown weights {self.weights!r}. Choose one of: {', '.join(voting.WEIGHTS)}."
             )
         samples, self.codes_ = self._training_data(X, y)
-        as_neighbor_count(self.k, len(samples))
-        self.index_ = NeighborIndex(
-            samples, self.metric, p=self.p, covariance=self.covariance, graph_k=self.graph_k
-        )
+        self._store(samples)
         return self
 
-    def _voters(self, X: ArrayLike) -> tuple[Floats, Integers]:
-        if self.weights != "uniform":
-            return self.kneighbors(X)
-        queries = self._queries(X)
-        neighbors = self.index_.neighbors(queries, self.k)
-        return np.broadcast_to(1.0, neighbors.shape), neighbors  # they count as equally far
-
-    def _votes(self, distances: Floats, neighbors: Integers) -> Floats:
+    def votes(self, distances: Floats, neighbors: Integers) -> Floats:
+        """Each neighbor adds its weight to its own class."""
         weights = voting.WEIGHTS[self.weights](distances)
         return voting.tally(self.codes_[neighbors], weights, len(self.classes_))
 

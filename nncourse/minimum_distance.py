@@ -1,5 +1,6 @@
 """The minimum-distance classifier of chapter 1."""
 
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -14,6 +15,7 @@ from nncourse.search.index import NeighborIndex
 from nncourse.search.norms import unit_of
 
 
+@dataclass(eq=False, repr=False)
 class MinimumDistanceClassifier(Classifier):
     """Represent each class by a few centers, and answer with the class of the nearest center.
 
@@ -38,9 +40,8 @@ class MinimumDistanceClassifier(Classifier):
     ([[1.0], [9.0]], ['low', 'up'])
     """
 
-    def __init__(self, centers_per_class: int = 1, random_state: int | None = 0):
-        self.centers_per_class = centers_per_class
-        self.random_state = random_state
+    centers_per_class: int = 1
+    random_state: int | None = 0
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the centers of the samples X, shape (N, d), with labels y, shape (N,)."""

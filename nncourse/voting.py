@@ -62,6 +62,12 @@ def winners(scores: Floats, neighbor_classes: Integers) -> Integers:
     return winner
 
 
+def majority(neighbor_classes: Integers, n_classes: int) -> Integers:
+    """The winners of the plain vote."""
+    votes = tally(neighbor_classes, np.ones(neighbor_classes.shape), n_classes)
+    return winners(votes, neighbor_classes)
+
+
 def least_risk(votes: Floats, neighbor_classes: Integers, loss: Floats) -> Integers:
     """The decision i of least risk Σ_j loss[i, j]·votes[j], with ties settled as in `winners`."""
     return winners(-(loss @ votes.T).T, neighbor_classes)
@@ -70,17 +76,9 @@ def least_risk(votes: Floats, neighbor_classes: Integers, loss: Floats) -> Integ
 def winners_for_each_k(
     neighbor_classes: Integers, n_classes: int, ks: Iterable[int]
 ) -> Iterator[Integers]:
-    """The winners of the plain vote for each of the ascending ks, as the neighbors vote in turn.
-
-    A class's standing is K for each vote, plus K − j if its nearest neighbor is the j-th of K.
-    Only the class that has just gained a vote can take the lead.
-    """
-    (n, K), wanted = neighbor_classes.shape, set(ks)
-    queries, standings = np.arange(n), np.zeros(n_classes * n, np.intp)
-    leader, lead = np.zeros((2, n), np.intp)
-    for k, voted in enumerate(np.ascontiguousarray(neighbor_classes.T), start=1):
-        boxes = voted * n + queries
-        standing = standings[boxes] = np.maximum(standings[boxes], K - k) + K
-        leader, lead = np.where(standing > lead, voted, leader), np.maximum(standing, lead)
-        if k in wanted:
-            yield leader
+    """The winners of the plain vote for each of the ascending ks, counting each voter once."""
+    votes, counted = np.zeros((len(neighbor_classes), n_classes), order="F"), 0
+    for k in ks:
+        newcomers, counted = neighbor_classes[:, counted:k], k
+        votes += tally(newcomers, np.ones(newcomers.shape), n_classes)
+        yield winners(votes, neighbor_classes[:, :k])

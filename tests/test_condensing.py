@@ -62,10 +62,8 @@ def are_right(D, y, store):
 def thresholds(request, monkeypatch):
     """Let small data take the paths that large data takes."""
     if request.param != "as shipped":
-        monkeypatch.setattr(condensing, "SMALL_TABLE", 0)
-        monkeypatch.setattr(condensing, "HEIRS", 2)
-        monkeypatch.setattr(prototypes, "INDEX_SETUP", 0)
-        monkeypatch.setattr(prototypes, "INDEX_PER_ROW", 0)
+        monkeypatch.setattr(prototypes, "SHORT_RUN", 0)
+        monkeypatch.setattr(prototypes, "LISTED", 2)
 
 
 def test_hart_on_iris():
@@ -76,8 +74,10 @@ def test_hart_on_iris():
 @pytest.mark.parametrize("d", [2, 7, 9])
 def test_distances_are_the_classifiers_to_the_bit(options, d):
     X, y, options = tied_case(0, 70, d, options)
-    X, rows = X + np.random.default_rng(0).random(X.shape), np.arange(70)
-    assert np.array_equal(Samples(X, y, **options).table(rows, rows), distance_table(X, options))
+    X = X + np.random.default_rng(0).random(X.shape)
+    samples = Samples(X, y, **options)
+    one_by_one = [samples.metric.between(point, samples.X) for point in samples.X[:, None]]
+    assert np.array_equal(np.transpose(one_by_one), distance_table(X, options))
 
 
 @pytest.mark.filterwarnings("ignore:Rows")
@@ -158,7 +158,7 @@ def test_fast_condensing_ignores_row_order_and_class_names_even_with_ties(case):
 def test_conflicting_rows_are_reported_and_the_others_are_right(condense):
     X, y, _ = tied_case(1, 200, 2, METRICS[0], conflicts=True)
     with pytest.warns(
-        condensing.ConflictingRowsWarning, match="identical but have different labels"
+        condensing.ConflictingRowsWarning, match="but have different labels"
     ) as caught:
         kept = condense(X, y)
     first, second = (int(word) for word in str(caught[0].message).split()[1:4:2])
@@ -171,7 +171,7 @@ def test_conflicting_rows_are_reported_and_the_others_are_right(condense):
 @each_condenser
 def test_parallel_rows_conflict_only_under_cosine(condense):
     X, y = [[1, 2], [5, 0], [3, 6]], ["a", "a", "b"]
-    with pytest.warns(condensing.ConflictingRowsWarning, match="Rows 0 and 2 are parallel"):
+    with pytest.warns(condensing.ConflictingRowsWarning, match="Rows 0 and 2 are at distance zero"):
         condense(X, y, metric="cosine")
     with warnings.catch_warnings(action="error"):
         condense(X, y)

@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris
 
 import nncourse as nn
-from nncourse import datasets, editing
+from nncourse import datasets, editing, prototypes
 from nncourse._support import progress_bar
 from nncourse._support.blocks import row_blocks
 from nncourse._support.splits import shuffled_by_class
@@ -68,6 +68,7 @@ def test_holdout_is_the_plain_loop(k, share):
     assert np.abs(np.bincount(y[test]) - share * np.bincount(y)).max() <= 1
     expected = [i for i in test if not outvotes(X, y, i, reference, k)]
     assert nn.holdout_edit(X, y, k, test_share=share, random_state=5).tolist() == expected
+    assert nn.holdout_edit(X, y, k, test_rows=test[::-1].tolist()).tolist() == expected
 
 
 @pytest.mark.parametrize(
@@ -99,10 +100,10 @@ def true_error(problem, X, y):
     return 1 - problem.posterior(Q)[np.arange(len(Q)), decisions].mean()
 
 
-@pytest.mark.parametrize("listed", [2, editing.LISTED])
+@pytest.mark.parametrize("listed", [2, prototypes.LISTED])
 @pytest.mark.parametrize(("n_blocks", "patience"), [(3, 5), (5, 2)])
 def test_multi_edit_is_the_plain_loop(listed, n_blocks, patience, monkeypatch):
-    monkeypatch.setattr(editing, "LISTED", listed)
+    monkeypatch.setattr(prototypes, "LISTED", listed)
     X, y = tied_data(n_blocks)
     rng, kept, history = np.random.default_rng(7), np.arange(len(X)), []
     while history[-patience:] != [[]] * patience:
@@ -168,6 +169,11 @@ def test_bad_input_is_named(select):
         (nn.holdout_edit, {"k": 11}, r"reference part has \(10\)"),
         (nn.holdout_edit, {"test_share": 1}, "between 0 and 1"),
         (nn.holdout_edit, {"test_share": 0.01}, "one part empty"),
+        (nn.holdout_edit, {"test_rows": range(20)}, r"reference part has \(0\)"),
+        *[
+            (nn.holdout_edit, {"test_rows": rows}, "row numbers from 0 to 19")
+            for rows in ([], [20], [-1], [0.5], [True] * 20)
+        ],
         (nn.multi_edit, {"n_blocks": 2}, "3 or more"),
         (nn.multi_edit, {"n_blocks": 21}, "N = 20"),
         (nn.multi_edit, {"patience": 0}, "patience"),

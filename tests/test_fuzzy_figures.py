@@ -9,7 +9,8 @@ from sklearn.calibration import calibration_curve
 from sklearn.datasets import make_blobs
 
 import nncourse as nn
-from nncourse.figures import label_noise, memberships
+from nncourse import simulation
+from nncourse.figures import memberships
 
 RULES = {
     "plain": nn.KNNClassifier(),
@@ -26,14 +27,14 @@ def trial(seed, noise):
 
 @pytest.fixture(scope="module")
 def study():
-    return label_noise.Study.run(RULES, {"blobs": trial}, n_trials=3)
+    return simulation.Study.run(RULES, {"blobs": trial}, n_trials=3)
 
 
 def test_the_shared_search_gives_each_classifiers_own_errors(study):
     for level, seed, number in np.ndindex(study.tuned("blobs").shape):
-        train, validation, test = trial(seed, label_noise.NOISE_LEVELS[level])
+        train, validation, test = trial(seed, simulation.NOISE_LEVELS[level])
         rule = list(RULES.values())[number]
-        models = [clone(rule).set_params(k=k).fit(*train) for k in label_noise.K_VALUES]
+        models = [clone(rule).set_params(k=k).fit(*train) for k in simulation.K_VALUES]
         best = max(models, key=lambda model: model.score(*validation))
         errors = [1 - model.score(*test) for model in models]
         assert_allclose(study.test["blobs"][level, seed, number], errors)
@@ -42,12 +43,12 @@ def test_the_shared_search_gives_each_classifiers_own_errors(study):
 
 def test_a_study_refuses_another_metric():
     with pytest.raises(ValueError, match="share one search"):
-        label_noise.Study.run({"a": nn.KNNClassifier(metric="cosine")}, {"blobs": trial}, 2)
+        simulation.Study.run({"a": nn.KNNClassifier(metric="cosine")}, {"blobs": trial}, 2)
 
 
 def test_error_bars_are_paired_t_intervals():
     errors = np.random.default_rng(0).random((4, 20, 3))
-    mean, margin = label_noise.paired(errors)
+    mean, margin = simulation.paired(errors)
     interval = stats.ttest_rel(errors[..., 2], errors[..., 0], axis=1).confidence_interval()
     assert_allclose([(mean - margin)[:, 1], (mean + margin)[:, 1]], interval)
 

@@ -1,7 +1,7 @@
 """A progress bar for long runs. It appears after two seconds, and leaves no text behind."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 from uuid import uuid4
 
@@ -31,6 +31,14 @@ def progress_bar(task: str, total: int | None = None, unit: str = "rows") -> tqd
         file=_NotebookLine(shell) if in_notebook else sys.stderr,
         disable=in_notebook and not _is_watched(shell),
     )
+
+
+def with_progress[T](steps: Iterable[T], task: str) -> Iterator[T]:
+    """The same steps, with a bar that counts them."""
+    with progress_bar(task, unit="steps") as bar:
+        for step in steps:
+            yield step
+            bar.update()
 
 
 def blocks_with_progress(task: str, n_rows: int, row_size: int) -> Iterator[slice]:

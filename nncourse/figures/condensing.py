@@ -1,21 +1,13 @@
 """Chapter 6: step-throughs of condensing, drawn from the steps that the algorithms report."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from nncourse import condensing
-from nncourse._support.types import Integers, Labeled
+from nncourse._support.types import Labeled
 from nncourse.figures._kit.slider import Control, Slider
-from nncourse.figures._kit.style import BOLD, CROSS, FAINT, INK, RED, RING, SIZE, new_figure
+from nncourse.figures._kit.style import BOLD, CROSS, FAINT, INK, RED, RING
 from nncourse.figures.subsets import Scene, key
 from nncourse.prototypes import Samples
-
-
-class Step(NamedTuple):
-    words: str
-    store: Integers
-    ringed: Integers  # the rows that the next step adds or removes
 
 
 def hart_slider(train: Labeled, test: Labeled) -> Slider:
@@ -24,10 +16,10 @@ def hart_slider(train: Labeled, test: Labeled) -> Slider:
     order = np.concatenate(passes)
     numbers = np.repeat(range(len(passes)), [len(added) for added in passes])
     steps = [
-        Step(f"Pass {numbers[n]} meets row {order[n]}", order[:n], order[n : n + 1])
+        (f"Pass {numbers[n]} meets row {order[n]}", order[:n], order[n : n + 1])
         for n in range(1, len(order))
     ]
-    steps.append(Step(f"Pass {len(passes)} adds nothing", order, order[:0]))
+    steps.append((f"Pass {len(passes)} adds nothing", order, order[:0]))
     return _store_slider(Scene(train, test), steps, "added next", start=6)
 
 
@@ -35,9 +27,9 @@ def gates_slider(train: Labeled, test: Labeled) -> Slider:
     """Hart's store, one removal at a time."""
     store, steps = condensing.hart_condense(*train), []
     for row in condensing.gates_removals(Samples(*train), store):
-        steps.append(Step(f"Row {row} can be spared", store, np.array([row])))
+        steps.append((f"Row {row} can be spared", store, np.array([row])))
         store = store[store != row]
-    steps.append(Step("No more can be spared", store, store[:0]))
+    steps.append(("No more can be spared", store, store[:0]))
     return _store_slider(Scene(train, test), steps, "removed next", start=1)
 
 
@@ -45,29 +37,27 @@ def fast_slider(train: Labeled, test: Labeled) -> Slider:
     """Angiulli's rule, one round at a time."""
     rounds = list(condensing.fast_rounds(Samples(*train)))
     steps = [
-        Step(f"Round {n} adds {len(added)}", np.concatenate(rounds[:n]), added)
+        (f"Round {n} adds {len(added)}", np.concatenate(rounds[:n]), added)
         for n, added in enumerate([*rounds[1:], rounds[0][:0]], start=1)
     ]
     return _store_slider(Scene(train, test), steps, "added next", start=2, links=True)
 
 
 def _store_slider(
-    scene: Scene, steps: list[Step], ring_means: str, start: int, links: bool = False
+    scene: Scene, steps: list[tuple], ring_means: str, start: int, links: bool = False
 ) -> Slider:
+    """Each step has its words, the store, and the rows that are added or removed next."""
     samples = Samples(scene.X, scene.codes)
-    outcomes = [scene.outcome(step.store) for step in steps]
-    figure, ax = new_figure(size=SIZE)
-    scene.frame(ax)
-    scene.samples(ax, **FAINT)
     small_cross = CROSS | {"ms": 4, "mew": 0.9, "zorder": 3}
     stored = key("in the store", {"marker": "o", "ms": 8, "color": INK, "mfc": "white", "ls": ""})
-    scene.legend(figure, stored, key("misclassified", small_cross), key(ring_means, RING))
+    figure, ax = scene.panel(stored, key("misclassified", small_cross), key(ring_means, RING))
+    scene.samples(ax, **FAINT)
 
     def draw(step: int) -> str:
-        (words, _, ringed), (store, decisions, _) = steps[step - 1], outcomes[step - 1]
-        owners = samples.nearest(scene.everyone, store)[1][:, 0]
+        words, store, ringed = steps[step - 1]
+        owners = samples.nearest(scene.everyone, np.sort(store))[1][:, 0]
         wrong = scene.codes[owners] != scene.codes
-        scene.regions(ax, decisions)
+        scene.judge(ax, store)
         scene.samples(ax, store, **BOLD)
         scene.mark(ax, wrong, small_cross)
         scene.mark(ax, ringed, RING)
@@ -76,6 +66,5 @@ def _store_slider(
         ax.set_title(f"{len(store)} in the store, {wrong.sum()} misclassified. {words}")
         return f"The regions of 1-NN on the store. {ax.get_title('left')}."
 
-    return Slider(
-        figure, draw, step=Control("step", range(1, len(steps) + 1), min(start, len(steps)))
-    )
+    control = Control("step", range(1, len(steps) + 1), min(start, len(steps)))
+    return Slider(figure, draw, step=control)

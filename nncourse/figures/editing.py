@@ -1,53 +1,33 @@
 """Chapter 6: editing at work, and the theory of the hold-out method."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import accumulate, pairwise
 
 import numpy as np
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from nncourse import bounds, editing
-from nncourse._support.types import Integers, Labeled
+from nncourse._support.types import Labeled
 from nncourse.datasets import moons_posterior
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
-from nncourse.figures._kit.style import (
-    BLUE,
-    CROSS,
-    FAINT,
-    GRAY,
-    GREEN,
-    INK,
-    ORANGE,
-    RED,
-    SIZE,
-    class_style,
-    new_figure,
-)
-from nncourse.figures.subsets import Outcome, Scene, key
+from nncourse.figures._kit.style import CROSS, FAINT, GRAY, INK, RED, class_style, new_figure
+from nncourse.figures.subsets import Scene, key
 from nncourse.prototypes import Samples
-
-
-class Step(NamedTuple):
-    words: str
-    outcome: Outcome
-    dropped: Integers
+from nncourse.simulation import mean_and_margin
 
 
 def show_strays(train: Labeled, test: Labeled) -> Picture:
     """1-NN on all the moons, with the Bayes boundary and the samples on its wrong side."""
     scene = Scene(train, test)
-    outcome = scene.outcome(scene.everyone)
     strays = (moons_posterior(scene.X) > 0.5) != scene.codes
-    figure, ax = new_figure(size=SIZE)
-    scene.frame(ax)
-    scene.regions(ax, outcome.decisions)
+    figure, ax = scene.panel(key("Bayes boundary", {"color": RED, "ls": "--"}))
+    error = scene.judge(ax, scene.everyone)
     scene.samples(ax, ~strays, **FAINT)
     scene.samples(ax, strays, s=34)
     scene.contour(ax, moons_posterior(scene.grid), 0.5, colors=RED, linestyles="--", linewidths=2)
-    scene.legend(figure, key("Bayes boundary", {"color": RED, "ls": "--"}))
-    finding = f"{strays.sum()} strays (bold) break up the regions: test error {outcome.error:.1%}"
+    finding = f"{strays.sum()} strays (bold) break up the regions: test error {error:.1%}"
     ax.set_title(finding)
     return Picture.of(figure, f"The regions of 1-NN on {len(scene.X)} samples. {finding}.")
 
@@ -56,23 +36,26 @@ def holdout_slider(train: Labeled, test: Labeled) -> Slider:
     """The three stages of hold-out editing."""
     scene = Scene(train, test)
     reference, tested = editing.holdout_split(scene.codes)
-    judges, final = scene.outcome(reference), scene.outcome(editing.holdout_edit(*train))
-    dropped = np.setdiff1d(tested, final.rows)
-    stages = {
-        "1. reference": (judges, reference, [], f"The reference part: {len(reference)} samples"),
-        "2. judge": (judges, tested, dropped, f"The test part: {len(dropped)} misclassified"),
-        "3. keep": (final, final.rows, [], f"1-NN on the {len(final.rows)} survivors"),
+    kept = editing.holdout_edit(*train)
+    dropped = np.setdiff1d(tested, kept)
+    stages = {  # the rows of the regions, those shown, and those crossed
+        "1. reference": (reference, reference, kept[:0]),
+        "2. judge": (reference, tested, dropped),
+        "3. keep": (kept, kept, kept[:0]),
     }
-    figure, ax = new_figure(size=SIZE)
-    scene.frame(ax)
-    scene.legend(figure, key("misclassified", CROSS))
+    figure, ax = scene.panel(key("misclassified", CROSS))
 
     def draw(stage: str) -> str:
-        outcome, shown, crossed, words = stages[stage]
-        scene.regions(ax, outcome.decisions)
+        judges, shown, crossed = stages[stage]
+        error = scene.judge(ax, judges)
         scene.samples(ax, shown)
         scene.mark(ax, crossed, CROSS)
-        ax.set_title(words if len(crossed) else f"{words}, test error {outcome.error:.1%}")
+        titles = [
+            f"The reference part: {len(reference)} samples, test error {error:.1%}",
+            f"The test part: {len(dropped)} misclassified",
+            f"1-NN on the {len(kept)} survivors, test error {error:.1%}",
+        ]
+        ax.set_title(dict(zip(stages, titles))[stage])
         return f"A stage of hold-out editing. {ax.get_title('left')}."
 
     return Slider(figure, draw, stage=Control("stage", list(stages), "2. judge"))
@@ -83,9 +66,9 @@ def show_holdout_theory() -> Picture:
     eta = np.linspace(0, 1, 201)
     p = np.column_stack([eta, 1 - eta])
     figure, (left, right) = new_figure(2, size=(9, 3.9))
-    left.plot(eta, eta, color=BLUE, ls=":", label="no editing")
-    right.plot(eta, bounds.knn_risk(p), color=BLUE, ls=":")
-    for k, color, dashes in [(1, ORANGE, "-"), (3, GREEN, "-.")]:
+    left.plot(eta, eta, color="C0", ls=":", label="no editing")
+    right.plot(eta, bounds.knn_risk(p), color="C0", ls=":")
+    for k, color, dashes in [(1, "C1", "-"), (3, "C2", "-.")]:
         vote = eta if k == 1 else eta**3 + 3 * eta**2 * (1 - eta)
         after = eta * vote / (1 - bounds.knn_risk(p, k))
         left.plot(eta, after, color=color, ls=dashes, label=f"edited with k = {k}")
@@ -104,10 +87,8 @@ def show_holdout_trials(
     ratios: Sequence[int], errors: ArrayLike, levels: dict[str, float]
 ) -> Picture:
     """Errors, shape (ratios, trials), against the ratio of the two parts, with lines to compare."""
-    errors = np.asarray(errors)
-    margins = 2 * errors.std(axis=1, ddof=1) / np.sqrt(errors.shape[1])
     figure, ax = new_figure()
-    ax.errorbar(ratios, errors.mean(axis=1), margins, lw=1.2, capsize=3, **class_style(0))
+    ax.errorbar(ratios, *mean_and_margin(errors, axis=1), lw=1.2, capsize=3, **class_style(0))
     for name, level in levels.items():
         ax.axhline(level, color=GRAY, ls="--", lw=1)
         beside = ax.get_yaxis_transform()
@@ -123,40 +104,32 @@ def show_holdout_trials(
 
 def wilson_slider(train: Labeled, test: Labeled) -> Slider:
     """What Wilson's rule drops, as more neighbors vote."""
-    scene, ks = Scene(train, test), [1, 3, 5, 9, 15, 25]
-    steps = {}
-    for k in ks:
-        kept = editing.wilson_edit(*train, k)
-        dropped = np.setdiff1d(scene.everyone, kept)
-        steps[k] = Step(f"k = {k}: {len(dropped)} dropped", scene.outcome(kept), dropped)
-    return _dropping_slider(scene, steps, Control("neighbors k", ks, 3), "Wilson editing")
+    scene = Scene(train, test)
+    steps = {k: (scene.everyone, editing.wilson_edit(*train, k)) for k in (1, 3, 5, 9, 15, 25)}
+    title = "k = {step}: {dropped} dropped, test error {error:.1%}"
+    return _dropping_slider(scene, steps, Control("neighbors k", list(steps), 3), title)
 
 
 def multi_edit_slider(train: Labeled, test: Labeled) -> Slider:
     """The passes of multi-edit."""
-    scene = Scene(train, test)
-    outcome = scene.outcome(scene.everyone)
-    steps = {0: Step(f"Start: {len(scene.X)} samples", outcome, scene.everyone[:0])}
-    for number, dropped in enumerate(editing.multi_edit_passes(Samples(*train)), start=1):
-        if dropped.size:
-            outcome = scene.outcome(np.setdiff1d(outcome.rows, dropped))
-        words = f"Pass {number}: {len(dropped)} dropped, {len(outcome.rows)} left"
-        steps[number] = Step(words, outcome, dropped)
-    return _dropping_slider(scene, steps, Control("pass", list(steps), 1), "multi-edit")
+    scene, passes = Scene(train, test), editing.multi_edit_passes(Samples(*train))
+    left = accumulate(passes, np.setdiff1d, initial=scene.everyone)
+    steps = dict(enumerate(pairwise([scene.everyone, *left])))
+    title = "Pass {step}: {dropped} dropped, {left} left, test error {error:.1%}"
+    return _dropping_slider(scene, steps, Control("pass", list(steps), 1), title)
 
 
-def _dropping_slider(scene: Scene, steps: dict[int, Step], control: Control, name: str) -> Slider:
-    figure, ax = new_figure(size=SIZE)
-    scene.frame(ax)
-    scene.legend(figure, key("dropped", CROSS))
+def _dropping_slider(scene: Scene, steps: dict[int, tuple], control: Control, title: str) -> Slider:
+    """Each step has the rows before it and the rows after it."""
+    figure, ax = scene.panel(key("dropped", CROSS))
 
     def draw(step: int) -> str:
-        words, outcome, dropped = steps[step]
-        scene.regions(ax, outcome.decisions)
-        scene.samples(ax, outcome.rows, s=20)
+        kept, dropped = steps[step][1], np.setdiff1d(*steps[step])
+        error = scene.judge(ax, kept)
+        scene.samples(ax, kept, s=20)
         scene.samples(ax, dropped, **FAINT)
         scene.mark(ax, dropped, CROSS)
-        ax.set_title(f"{words}, test error {outcome.error:.1%}")
-        return f"The regions of 1-NN after {name}. {ax.get_title('left')}."
+        ax.set_title(title.format(step=step, dropped=len(dropped), left=len(kept), error=error))
+        return f"The regions of 1-NN after editing. {ax.get_title('left')}."
 
     return Slider(figure, draw, step=control)

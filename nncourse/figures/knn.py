@@ -8,18 +8,10 @@ from numpy.typing import ArrayLike
 
 from nncourse import voting
 from nncourse._support.types import Floats, Labeled
+from nncourse.figures._kit import style
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
-from nncourse.figures._kit.style import (
-    BLUE,
-    GRAY,
-    INK,
-    ORANGE,
-    POSTERIOR_COLORS,
-    as_text,
-    class_style,
-    new_figure,
-)
+from nncourse.figures._kit.style import GRAY, INK, SIZE, as_text, class_style, new_figure
 from nncourse.figures.plane import Names, Plane
 from nncourse.knn import KNNClassifier
 from nncourse.search.index import NeighborIndex
@@ -42,7 +34,7 @@ def k_slider(train: Labeled, test: Labeled, names: Names = None) -> Slider:
     plane = Plane(*train, names)
     ks = [k for k in K_VALUES if k <= len(plane.X)]
     regions, own, new = (_decisions_by_k(plane, Q, ks) for Q in (plane.grid, plane.X, test[0]))
-    figure, ax = plane.figure(size=(7, 4.8))
+    figure, ax = plane.figure(size=SIZE)
 
     def draw(k: int) -> str:
         plane.regions(ax, regions[k])
@@ -60,9 +52,8 @@ def show_error_curves(
     ks = np.asarray(ks)
     figure, ax = new_figure()
     for number, (label, errors) in enumerate(curves.items()):
-        ax.plot(
-            ks, errors, label=as_text(label), ms=5, markevery=0.06, lw=1.4, **class_style(number)
-        )
+        marks = class_style(number) | {"ms": 5, "markevery": 0.06}
+        ax.plot(ks, errors, label=as_text(label), lw=1.4, **marks)
     if bayes_error is not None:
         ax.axhline(bayes_error, color=INK, ls="--", lw=1, label="Bayes error $P^*$")
     ticks = [k for k in (1, 3, 5, 9, 15, 25, 51, 101) if k <= ks.max()]
@@ -80,7 +71,7 @@ def show_posteriors(plane: Plane, maps: dict[str, Floats], title: str) -> Pictur
     figure, axes = new_figure(len(maps), size=(9, 3), sharey=True)
     for ax, (label, posterior) in zip(axes, maps.items()):
         plane.frame(ax)
-        image = plane.paint(ax, posterior, cmap=POSTERIOR_COLORS, vmin=0, vmax=1)
+        image = plane.paint(ax, posterior, cmap=style.POSTERIOR_COLORS, vmin=0, vmax=1)
         ax.set_title(as_text(label))
         ax.label_outer()
     figure.colorbar(image, ax=axes, label=f"P({as_text(plane.classes[1])} | x)")
@@ -93,7 +84,7 @@ def risk_slider(train: Labeled, test: Labeled, k: int) -> Slider:
     plane, model = Plane(*train), KNNClassifier(k).fit(*train)
     first, second = plane.classes
     shares = model.predict_proba(plane.grid)
-    figure, ax = new_figure(size=(7, 4.8))
+    figure, ax = new_figure(size=SIZE)
     plane.frame(ax)
     plane.samples(ax)
     plane.boundary(ax, shares.argmax(axis=1), colors=GRAY, linestyles="--", linewidths=1)
@@ -106,8 +97,10 @@ def risk_slider(train: Labeled, test: Labeled, k: int) -> Slider:
         plane.regions(ax, voting.least_risk(shares, classes, losses[cost]))
         wrong = answers[cost] != test[1]
         missed, alarms = wrong[test[1] == second].mean(), wrong[test[1] == first].mean()
-        rates = f"{missed:.1%} of {second} missed, false alarms on {alarms:.1%} of {first}"
-        finding = f"A miss costs {cost:g}: {rates}"
+        finding = (
+            f"A miss costs {cost:g}: {missed:.1%} of {second} missed, "
+            f"false alarms on {alarms:.1%} of {first}"
+        )
         ax.set_title(as_text(finding))
         return f"Minimum-risk regions. {finding}."
 
@@ -124,7 +117,7 @@ def reject_slider(train: Labeled, test: Labeled, k: int) -> Slider:
 
     (decisions, top_votes), (answers, test_votes) = poll(plane.grid), poll(test[0])
     wrong = plane.classes[answers] != test[1]
-    figure, ax = new_figure(size=(7, 4.8))
+    figure, ax = new_figure(size=SIZE)
     plane.frame(ax)
     plane.samples(ax)
     plane.legend(figure, Patch(fc="white", ec=INK, label="rejected"))
@@ -132,9 +125,8 @@ def reject_slider(train: Labeled, test: Labeled, k: int) -> Slider:
     def draw(needed: int) -> str:
         plane.regions(ax, np.where(top_votes >= needed, decisions, -1))
         accepted = test_votes >= needed
-        error = np.sum(wrong & accepted) / max(accepted.sum(), 1)
-        rates = f"{1 - accepted.mean():.1%} rejected, {error:.1%} of the rest wrong"
-        finding = f"{needed} of {k} votes needed: {rates}"
+        out, error = 1 - accepted.mean(), np.sum(wrong & accepted) / max(accepted.sum(), 1)
+        finding = f"{needed} of {k} votes needed: {out:.1%} rejected, {error:.1%} of the rest wrong"
         ax.set_title(finding)
         return f"Decision regions with a white band of rejected points. {finding}."
 
@@ -148,14 +140,13 @@ def show_spreads(X: ArrayLike, names: list[str]) -> Picture:
     spreads = np.asarray(X).std(axis=0)
     order = spreads.argsort()
     figure, ax = new_figure()
-    ax.plot(spreads[order], range(len(order)), "o", color=BLUE)
-    ax.plot(spreads.max(), len(order) - 1, "D", color=ORANGE, ms=8)
+    ax.plot(spreads[order], range(len(order)), "o", color=style.BLUE)
+    ax.plot(spreads.max(), len(order) - 1, "D", color=style.ORANGE, ms=8)
     ax.set_yticks(range(len(order)), [as_text(names[column]) for column in order])
     ax.set(xscale="log", xlabel="standard deviation, in the feature's own unit")
     ax.grid(axis="y", lw=0.4)
-    finding = (
-        f"{names[order[-1]]} holds {spreads.max() ** 2 / (spreads**2).sum():.1%} of the variance"
-    )
+    name, share = names[order[-1]], spreads.max() ** 2 / (spreads**2).sum()
+    finding = f"{name} holds {share:.1%} of the variance"
     ax.set_title(as_text(finding))
     return Picture.of(figure, f"The spread of each feature: {finding}.")
 
@@ -164,7 +155,7 @@ def show_concentration(distances: dict[int, Floats]) -> Picture:
     """For each number of features, the distances from one query, relative to their mean."""
     figure, axes = new_figure(len(distances), size=(9, 2.8), sharex=True)
     for ax, (d, values) in zip(axes, distances.items()):
-        ax.hist(values / values.mean(), bins=np.linspace(0, 2.2, 67), color=BLUE)
+        ax.hist(values / values.mean(), bins=np.linspace(0, 2.2, 67), color=style.BLUE)
         ax.set(xlabel="distance / mean distance", yticks=[])
         ax.set_title(f"d = {d}\nnearest / farthest = {values.min() / values.max():.2f}", size=10)
     axes[0].set_ylabel("number of samples")

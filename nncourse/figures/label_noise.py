@@ -1,87 +1,18 @@
 """Chapter 4: voting rules compared trial by trial, as more training labels are wrong."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Mapping
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MultipleLocator, PercentFormatter
-from scipy import stats
-from sklearn.base import clone
 
-from nncourse import voting
-from nncourse._support.types import Floats, Labeled
+from nncourse._support.types import Floats
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
 from nncourse.figures._kit.style import GRAY, INK, as_text, class_style, new_figure
-from nncourse.knn import NeighborVote
-from nncourse.search.index import NeighborIndex
-
-K_VALUES = (3, 5, 9, 15, 25, 51)
-NOISE_LEVELS = (0.0, 0.1, 0.2, 0.3)
-
-Trial = tuple[Labeled, Labeled, Labeled]  # the training, validation and test sets
-Rules = Mapping[str, NeighborVote]
-
-
-def _errors(rules: Rules, versions: list[Trial]) -> Floats:
-    """Errors of shape (2, versions, rules, k), on the validation set and on the test set.
-
-    The versions of a trial differ only in their labels, so one search serves them all.
-    """
-    (X, _), (validation, _), (test, _) = versions[0]
-    distances, neighbors = NeighborIndex(X).query(np.vstack([validation, test]), max(K_VALUES))
-    wrong = np.empty((len(versions), len(rules), len(K_VALUES), len(neighbors)), dtype=bool)
-    for version, (train, *held_out) in enumerate(versions):
-        truth = np.concatenate([labels for _, labels in held_out])
-        for number, rule in enumerate(rules.values()):
-            model = clone(rule).fit(*train)
-            classes = model.codes_[neighbors]
-            for column, k in enumerate(K_VALUES):
-                votes = model._votes(distances[:, :k], neighbors[:, :k])
-                decisions = model.classes_[voting.winners(votes, classes[:, :k])]
-                wrong[version, number, column] = decisions != truth
-    return np.array([part.mean(axis=-1) for part in np.split(wrong, [len(validation)], axis=-1)])
-
-
-def paired(errors: Floats) -> tuple[Floats, Floats]:
-    """From errors (noise, trials, rules): each later rule's mean excess over the first, and the
-    half-width of its 95% confidence interval."""
-    excess, n = errors[..., 1:] - errors[..., :1], errors.shape[1]
-    return excess.mean(axis=1), stats.t.ppf(0.975, n - 1) * stats.sem(excess, axis=1)
-
-
-@dataclass(frozen=True)
-class Study:
-    """Errors of shape (noise, trials, rules, k) for each data set. Rule 0 is the baseline."""
-
-    names: list[str]
-    validation: dict[str, Floats]
-    test: dict[str, Floats]
-
-    @classmethod
-    def run(
-        cls, rules: Rules, sources: Mapping[str, Callable[[int, float], Trial]], n_trials: int
-    ) -> Self:
-        """Try every rule and k on source(seed, noise), in which noise changes only the labels."""
-        if any(rule.get_params()["metric"] != "euclidean" for rule in rules.values()):
-            raise ValueError("The rules of a study share one search. Give all the default metric.")
-        validation, test = {}, {}
-        for name, source in sources.items():
-            errors = [
-                _errors(rules, [source(seed, noise) for noise in NOISE_LEVELS])
-                for seed in range(n_trials)
-            ]
-            validation[name], test[name] = np.stack(errors, axis=2)
-        return cls(list(rules), validation, test)
-
-    def tuned(self, source: str) -> Floats:
-        """Test errors (noise, trials, rules), each at the k of least validation error."""
-        best = self.validation[source].argmin(axis=-1, keepdims=True)
-        return np.take_along_axis(self.test[source], best, axis=-1)[..., 0]
+from nncourse.simulation import K_VALUES, NOISE_LEVELS, Study, paired
 
 
 def show_pairs(errors: Mapping[str, Floats]) -> Picture:

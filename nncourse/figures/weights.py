@@ -41,9 +41,11 @@ def vote_slider(X: ArrayLike, y: ArrayLike, query: ArrayLike, k: int = 5) -> Sli
         right.vlines(distances[:k], 0, shares, [class_style(code)["color"] for code in codes], lw=3)
         plane.points(right, np.column_stack([distances[:k], shares]), codes, s=70, clip_on=False)
         model.set_params(k=k, weights=weights)
-        totals = zip(model.predict_proba([point])[0], plane.classes)
-        count = ", ".join(f"{share:.0%} for {label}" for share, label in totals)
-        finding = f"{count}, so {model.predict([point])[0]} wins"
+        totals, winner = model.predict_proba([point]), model.predict([point])[0]
+        count = ", ".join(f"{total:.0%} for {name}" for total, name in zip(*totals, plane.classes))
+        finding = f"{count}, so {winner} wins"
+        if voting.leaders(totals).sum() > 1:
+            finding = f"A tie, so {winner} wins by its nearer neighbor"
         left.set_title(f"k = {k}, {weights} weights")
         right.set_title(as_text(finding))
         return f"A query and the shares of its voters, with {left.get_title('left')}: {finding}."
