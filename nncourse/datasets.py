@@ -3,10 +3,14 @@
 The synthetic ones are built to make one point each, and repeat exactly for a given random_state.
 """
 
-import numpy as np
-from scipy.spatial.distance import cdist
-from sklearn.datasets import load_iris, make_moons
+import math
 
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy.spatial.distance import cdist
+from sklearn.datasets import load_iris, load_sample_image, make_moons
+
+from nncourse._support.checks import as_count
 from nncourse._support.types import Floats, Labeled
 
 IRIS_PETALS = ("petal length (cm)", "petal width (cm)")
@@ -72,3 +76,28 @@ def spiral(n: int = 400, random_state: int = 0) -> Labeled:
     angle = np.pi * np.sqrt(np.linspace(1, 25, n))  # evenly spaced along the ribbon
     X = (angle * np.array([np.cos(angle), np.sin(angle)])).T + rng.normal(0, 0.35, (n, 2))
     return X, np.where(np.arange(n) < n // 2, "A", "B")
+
+
+def photo_patches(n: int, size: int, random_state: int = 0) -> Labeled:
+    """n squares of size × size pixels, from different places in scikit-learn's two photographs.
+
+    A row holds red, green and blue, from 0 to 1, for each pixel in reading order, so
+    `X[0].reshape(size, size, 3)` is a picture. The label names the photograph.
+
+    >>> X, y = photo_patches(100, size=8)
+    >>> X.shape, np.unique(y).tolist()
+    ((100, 192), ['china', 'flower'])
+    """
+    names = np.array(["china", "flower"])
+    photos = np.stack([load_sample_image(f"{name}.jpg") for name in names])
+    n, size, height = as_count(n, "n"), as_count(size, "size"), photos.shape[1]
+    if size > height:
+        raise ValueError(f"size = {size} is too large: the photographs are {height} pixels high.")
+    squares = sliding_window_view(photos, (size, size, 3), axis=(1, 2, 3))
+    places = squares.shape[:3]  # photograph, top row, left column
+    available = math.prod(places)
+    if n > available:
+        raise ValueError(f"n = {n} is too many: the photographs hold {available} such patches.")
+    chosen = np.random.default_rng(random_state).choice(available, n, replace=False)
+    photo, top, left = np.unravel_index(chosen, places)
+    return squares[photo, top, left].reshape(n, -1) / 255, names[photo]
