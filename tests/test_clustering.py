@@ -1,4 +1,5 @@
 import itertools
+import math
 import tracemalloc
 
 import numpy as np
@@ -12,7 +13,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.utils.estimator_checks import check_estimator
 
 from nncourse.clustering import NeighborFunctionClustering as Clustering
-from nncourse.clustering import matrices
+from nncourse.clustering import matrices, merge_tests
 
 EIGHT = np.array([0, 10, 21, 31, 90, 200, 210, 230.0])[:, None]
 RULES = [{}, {"merge": "lecture"}, {"merge": 6}, {"n_clusters": 2}]
@@ -35,18 +36,26 @@ def components(linked):
     return connected_components(linked, directed=False)[1]
 
 
-def plain_lecture(L):
+def plain_a(L, linked, members, within):
+    counted = linked if within == "links" else ~np.eye(len(L), dtype=bool)
+    return L[counted & np.outer(members, members)].max()
+
+
+def plain_lecture(L, within):
     """Steps 4 and 5, word for word: the links, the initial clusters and the final ones."""
     linked = L.min(axis=1, keepdims=True) == L
     linked |= linked.T
     initial = components(linked)
     labels, count = initial.copy(), None
+    a = {p: plain_a(L, linked, labels == p, within) for p in set(labels)}
     while count != len(set(labels)):
         count = len(set(labels))
         for p, q in itertools.combinations(set(labels), 2):
             P, Q = labels == p, labels == q
-            if P.any() and Q.any() and L[P][:, Q].min() <= L[P | Q][linked[P | Q]].max():
+            if p in a and q in a and L[P][:, Q].min() <= max(a[p], a[q]):
                 labels[Q] = p
+                a[p] = plain_a(L, linked, P | Q, within)
+                del a[q]
     return linked, initial, labels
 
 
@@ -100,24 +109,47 @@ def test_the_hand_example():
 
 
 @quick
-@given(point_sets())
-def test_lecture_equals_the_plain_five_steps(X):
+@given(point_sets(), st.sampled_from(["links", "pairs"]))
+def test_lecture_equals_the_plain_five_steps(X, within):
     D, M, L = plain_matrices(X)
     for ours, plain in zip(matrices(X), (D, M, L)):
         np.testing.assert_allclose(ours, plain, rtol=1e-12)
-    linked, labels, final = plain_lecture(L)
-    model = Clustering("lecture").fit(X)
+    linked, labels, final = plain_lecture(L, within)
+    model = Clustering("lecture", within=within).fit(X)
     assert np.array_equal(model.links_, np.argwhere(np.triu(linked)))
     assert np.array_equal(model.link_losses_, L[np.triu(linked)])
     assert np.array_equal(model.initial_labels_, labels)
     assert same_groups(model.labels_, final)
 
-    for p, q, gamma, limit, (i, j) in model.merges_:  # replay them
-        assert (p, q) == (model.initial_labels_[i], model.initial_labels_[j])
+    tests, merges = merge_tests(X, within), iter(model.merges_)
+    assert sum(not test.passes for test in tests) == math.comb(model.n_clusters_, 2)
+    for test in tests:  # replay them
+        i, j = test.link
         P, Q = labels == labels[i], labels == labels[j]
-        assert L[i, j] == gamma == L[P][:, Q].min() <= limit == L[P | Q][linked[P | Q]].max()
-        labels[Q] = labels[i]
+        assert (test.p, test.q) == (tuple(np.flatnonzero(P)), tuple(np.flatnonzero(Q)))
+        assert (test.a_p, test.a_q) == tuple(plain_a(L, linked, R, within) for R in (P, Q))
+        assert L[i, j] == test.gamma == L[P][:, Q].min()
+        if test.passes:
+            p, q = model.initial_labels_[[i, j]]
+            assert next(merges) == (p, q, L[P][:, ~P].min(), max(test.a_p, test.a_q), (i, j))
+            labels[Q] = labels[i]
     assert same_groups(labels, final)
+
+
+def test_the_hand_example_over_pairs_with_a_repeated_row():
+    first, second = merge_tests([[90], *EIGHT], "pairs")
+    assert first == ((0, 3, 4, 5), (1, 2), 2, 4, 0, (3, 2))
+    assert second == ((0, 1, 2, 3, 4, 5), (6, 7, 8), 6, 6, 2, (0, 6)) and second.passes
+    assert merge_tests([[1], [1]], "pairs") == []
+
+
+@pytest.mark.parametrize("X", [[[0, 0], [1, np.nan]], [[0, 0], [1, 1]]])
+def test_a_failed_refit_leaves_the_old_model(X):
+    model = Clustering(n_clusters=3).fit(EIGHT)
+    before = repr(vars(model))
+    with pytest.raises(ValueError):
+        model.fit(X)
+    assert repr(vars(model)) == before
 
 
 @quick
@@ -211,6 +243,9 @@ def test_it_is_a_scikit_learn_estimator(merge):
         ({"merge": -1}, EIGHT, "0 or more"),
         ({"merge": np.nan}, EIGHT, "0 or more"),
         ({"merge": True}, EIGHT, "merge must be"),
+        ({"merge": "lecture", "within": "all"}, EIGHT, "within must be"),
+        ({"within": "pairs"}, EIGHT, 'Give merge="lecture"'),
+        ({"merge": "lecture", "within": "pairs"}, np.arange(2001)[:, None], "but X has 2001"),
         ({"n_clusters": 0}, EIGHT, "n_clusters must be"),
         ({"n_clusters": 4}, EIGHT, "at most 3"),
         ({"n_clusters": 2}, [[1], [1]], "at most 1"),

@@ -2,5 +2,13 @@
 
 from nncourse.clustering.model import Merge, NeighborFunctionClustering
 from nncourse.clustering.ranks import Matrices, matrices
+from nncourse.clustering.worked import MergeTest, merge_tests
 
-__all__ = ["Matrices", "Merge", "NeighborFunctionClustering", "matrices"]
+__all__ = [
+    "Matrices",
+    "Merge",
+    "MergeTest",
+    "NeighborFunctionClustering",
+    "matrices",
+    "merge_tests",
+]

@@ -1,7 +1,10 @@
 """Steps 4 and 5: link each point at least loss, then merge."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from nncourse._support.types import Integers
 from nncourse.clustering.links import Links
 from nncourse.clustering.ranks import Ranks
 from nncourse.clustering.spanning import Gaps
@@ -16,19 +19,31 @@ def least_loss_links(ranks: Ranks) -> Links:
     return links
 
 
-def lecture_merges(ranks: Ranks, links: Links) -> list[tuple[int, int, int, int]]:
-    """Step 5: merge p and q while γ_pq ≤ max(a_p, a_q). Each merge is (i, j, γ, max(a_p, a_q)).
+def largest_losses(ranks: Ranks, links: Links, initial: Integers, within: str) -> Integers:
+    """a_p of each initial cluster: the largest loss among its "links", or among all its "pairs"."""
+    counted = links if within == "links" else ranks.pairs_within(initial)
+    a = np.zeros(initial.max() + 1, np.intp)
+    np.maximum.at(a, initial[counted.i], counted.loss)
+    return a
+
+
+def lecture_merges(
+    ranks: Ranks, initial: Integers, a: Integers, within: str
+) -> Iterator[tuple[int, int, int, int, int]]:
+    """Step 5: merge p and q while γ_pq ≤ max(a_p, a_q).
 
     The cluster of largest a goes first, and takes in its cheapest neighbor for as long as it can.
+    Each merge is reported as the points i and j that have γ, then γ, max(a_p, a_q) and the new a.
     """
-    initial = links.clusters(ranks.n)
-    a = np.zeros(initial.max() + 1, np.intp)
-    np.maximum.at(a, initial[links.i], links.loss)
-    gaps, merges = Gaps(ranks, initial, limit=a.max()), []
+    a = a.copy()
+    gaps = Gaps(ranks, initial, limit=a.max() if within == "links" else 2 * ranks.n)
     for p in np.argsort(-a, kind="stable"):
         for q, gamma, i, j in gaps.around(p):
-            if gamma > max(a[p], a[q]):
+            limit = max(a[p], a[q])
+            if gamma > limit:
                 break
-            merges.append((i, j, gamma, max(a[p], a[q])))
+            a[p] = limit
+            if within == "pairs":  # the pairs between p and q now lie within one cluster
+                a[p] = max(limit, ranks.losses[np.ix_(gaps.points(p), gaps.points(q))].max())
             gaps.close(p, q)
-    return merges
+            yield i, j, gamma, limit, a[p]

@@ -5,16 +5,19 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.base import BaseEstimator, ClusterMixin, clone
+from sklearn.utils.validation import validate_data
 
 from nncourse._support.checks import as_count
 from nncourse._support.estimator import estimator_samples
 from nncourse._support.types import Integers
 from nncourse.clustering import lecture, witnesses
 from nncourse.clustering.links import Links, renumber
-from nncourse.clustering.ranks import Ranks
+from nncourse.clustering.ranks import LARGEST_MATRIX, Ranks
 from nncourse.clustering.spanning import spanning_tree
 from nncourse.search.copies import Copies
+
+NOTHING = np.empty(0, np.intp)
 
 
 class Merge(NamedTuple):
@@ -32,13 +35,18 @@ class Merge(NamedTuple):
 
 
 class Grouping(NamedTuple):
-    """What a rule did to the distinct points. `limits` has one entry for each merging link."""
+    """What a rule did to the distinct points.
+
+    `limits` and `merged_a` have an entry for each merging link, and `a` has one for each point.
+    """
 
     labels: Integers
     links: Links
     threshold: int | None
     merging: Links = Links.none()
-    limits: Integers = np.empty(0, np.intp)
+    limits: Integers = NOTHING
+    a: Integers = NOTHING
+    merged_a: Integers = NOTHING
 
 
 class NeighborFunctionClustering(ClusterMixin, BaseEstimator):
@@ -51,6 +59,8 @@ class NeighborFunctionClustering(ClusterMixin, BaseEstimator):
         "auto" is this course's rule, which keeps the cheap links that have enough witnesses.
     n_clusters : int, optional
         If given, `merge` is not used: after step 4, merge at least γ until this many are left.
+    within : "links" or "pairs"
+        Under "lecture", a_p is the largest loss among the links of p, or among all its pairs.
 
     Attributes
     ----------
@@ -62,6 +72,8 @@ class NeighborFunctionClustering(ClusterMixin, BaseEstimator):
         The groups that those links connect.
     merges_ : list of Merge
         Each merge with the two numbers that decided it. "auto" makes none.
+    initial_a_, merged_a_ : arrays
+        Under "lecture", a of each initial cluster, and a of the cluster that each merge made.
     threshold_ : int or None
         The t that was given or chosen; None under "lecture".
 
@@ -75,37 +87,46 @@ class NeighborFunctionClustering(ClusterMixin, BaseEstimator):
     [Merge(p=1, q=0, gamma=2, limit=3, link=(2, 1))]
     """
 
-    def __init__(self, merge: str | float = "auto", n_clusters: int | None = None):
+    def __init__(
+        self, merge: str | float = "auto", n_clusters: int | None = None, within: str = "links"
+    ):
         self.merge = merge
         self.n_clusters = n_clusters
+        self.within = within
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
-        """Cluster the rows of X, shape (N, d). y is ignored."""
+        """Cluster the rows of X, shape (N, d). y is ignored. A failed fit changes nothing."""
         rule = _as_rule(self.merge)
         wanted = None if self.n_clusters is None else as_count(self.n_clusters, "n_clusters")
-        samples = estimator_samples(self, X, fitting=True)
+        is_lecture = rule == "lecture" and wanted is None
+        samples = estimator_samples(clone(self), X, fitting=True)
 
         # The rules see the distinct points in sorted order, so row order cannot settle a tie.
         copies = Copies(samples)
         order = np.lexsort(samples[copies.first].T[::-1])
         rows, point_of_row = copies.first[order], np.argsort(order)[copies.groups]
+        _check_reading(self.within, is_lecture, len(rows))
         if len(rows) == 1:
             _refuse_more_clusters(wanted, 1)
-            found = Grouping(np.zeros(1, np.intp), Links.none(), None if rule == "lecture" else 0)
+            zero = np.zeros(1, np.intp)
+            found = Grouping(zero, Links.none(), 0)
+            found = found._replace(threshold=None, a=zero) if is_lecture else found
+        elif is_lecture:
+            found = _by_lecture(Ranks(samples[rows]), self.within)
         elif rule == "auto" and wanted is None:
             found = _by_witnesses(Ranks(samples[rows]))
-        elif rule == "lecture" and wanted is None:
-            found = _by_lecture(Ranks(samples[rows]))
         else:
             found = _by_threshold(Ranks(samples[rows]), rule, wanted)
+        validate_data(self, X, skip_check_array=True)  # records the columns
         self._report(found, rows, point_of_row)
         return self
 
     def _report(self, found: Grouping, rows: Integers, point_of_row: Integers) -> None:
-        labels, links, self.threshold_, merging, limits = found
+        labels, links, self.threshold_, merging, limits, a, self.merged_a_ = found
         self.labels_ = renumber(labels[point_of_row])
         self.n_clusters_ = int(self.labels_.max()) + 1
         self.initial_labels_ = initial = renumber(links.clusters(len(rows))[point_of_row])
+        self.initial_a_ = a[point_of_row[np.unique(initial, return_index=True)[1]]] if len(a) else a
 
         ends = np.sort(np.column_stack([rows[links.i], rows[links.j]]), axis=1)
         once = np.unique(ends @ [len(initial), 1], return_index=True)[1]
@@ -122,11 +143,15 @@ def _by_witnesses(ranks: Ranks) -> Grouping:
     return Grouping(witnesses.place_loose_points(ranks, groups, t), links[kept], t)
 
 
-def _by_lecture(ranks: Ranks) -> Grouping:
+def _by_lecture(ranks: Ranks, within: str) -> Grouping:
     links = lecture.least_loss_links(ranks)
-    i, j, gamma, limits = np.array(lecture.lecture_merges(ranks, links), np.intp).reshape(-1, 4).T
+    initial = links.clusters(ranks.n)
+    a = lecture.largest_losses(ranks, links, initial, within)
+    merges = np.fromiter(lecture.lecture_merges(ranks, initial, a, within), (np.intp, 5))
+    i, j, gamma, limits, merged_a = merges.T
     merging = Links(i, j, gamma)
-    return Grouping((links + merging).clusters(ranks.n), links, None, merging, limits)
+    labels = (links + merging).clusters(ranks.n)
+    return Grouping(labels, links, None, merging, limits, a[initial], merged_a)
 
 
 def _by_threshold(ranks: Ranks, rule: str | float, wanted: int | None) -> Grouping:
@@ -153,6 +178,21 @@ def _as_rule(merge: str | float) -> str | float:
             f'merge must be "auto", "lecture" or a threshold of 0 or more, but it is {merge!r}.'
         )
     return merge
+
+
+def _check_reading(within: str, is_lecture: bool, n: int) -> None:
+    if str(within) not in ("links", "pairs"):
+        raise ValueError(f'within must be "links" or "pairs", but it is {within!r}.')
+    if within == "pairs" and not is_lecture:
+        raise ValueError(
+            'within="pairs" is a reading of the lecture\'s step 5. '
+            'Give merge="lecture" with it, and no n_clusters.'
+        )
+    if within == "pairs" and n > LARGEST_MATRIX:
+        raise ValueError(
+            f'within="pairs" needs the loss of every pair, so it is for up to {LARGEST_MATRIX} '
+            f'distinct points, but X has {n}. Give fewer rows, or use within="links".'
+        )
 
 
 def _refuse_more_clusters(wanted: int | None, count: int) -> None:

@@ -101,6 +101,16 @@ class Ranks:
         """Every pair i < j of loss at most LISTED_LOSS."""
         return cheap_links(self.lists(np.arange(self.n), LISTED_LOSS + 1), LISTED_LOSS)
 
+    @cached_property
+    def losses(self) -> Integers:
+        """The whole matrix L. Only the reading within="pairs" needs it."""
+        return matrices(self.points).losses
+
+    def pairs_within(self, labels: Integers) -> Links:
+        """Every pair i < j of equal label."""
+        i, j = np.nonzero(np.triu(labels[:, None] == labels, 1))
+        return Links(i, j, self.losses[i, j])
+
     def contenders(self) -> Iterator[Links]:
         """Each point i with every j that could be its least loss, many points at a time."""
         yield self.cheap.both_ways()

@@ -23,6 +23,7 @@ class Gaps:
 
     def __init__(self, ranks: Ranks, initial: Integers, limit: int):
         self._initial, self._holder = initial, np.arange(initial.max() + 1)
+        self._parts = [[p] for p in self._holder]
         self._exits: list[list[tuple[int, ...]]] = [[] for _ in self._holder]  # a heap for each
         tree = spanning_tree(ranks, initial, limit)
         for place, (i, j, gamma) in enumerate(np.c_[tree.i, tree.j, tree.loss].tolist()):
@@ -32,13 +33,19 @@ class Gaps:
     def around(self, p: int) -> Iterator[tuple[int, int, int, int]]:
         """Again and again, p's cheapest neighbor q, their γ, and points i and j that have it."""
         while self._exits[p]:
-            _, gamma, i, j = heappop(self._exits[p])
+            _, gamma, i, j = self._exits[p][0]
             if (q := self._holder[self._initial[j]]) != p:
                 yield q, gamma, i, j
+            else:
+                heappop(self._exits[p])
+
+    def points(self, p: int) -> Integers:
+        return np.flatnonzero(self._holder[self._initial] == p)
 
     def close(self, p: int, q: int) -> None:
         """Make q a part of p."""
-        self._holder[q] = p
+        self._holder[self._parts[q]] = p
+        self._parts[p] += self._parts[q]
         while self._exits[q]:
             heappush(self._exits[p], self._exits[q].pop())
 
