@@ -57,8 +57,8 @@ def class_distances(x: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
 
     x has shape (d,), X (N, d) and y (N,). The result has shape (c,), in the order of np.unique(y).
 
-    >>> X = np.array([[1.0], [4.0], [6.0]])
-    >>> class_distances(np.array([3.0]), X, np.array(["b", "a", "b"]))
+    >>> demo_X = np.array([[1.0], [4.0], [6.0]])
+    >>> class_distances(np.array([3.0]), demo_X, np.array(["b", "a", "b"]))
     array([1., 2.])
     """
     distances = np.linalg.norm(X - x, axis=1)
@@ -137,8 +137,8 @@ def _transposed(Q: np.ndarray, X: np.ndarray, p: float) -> np.ndarray:
 def pooled_covariance(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The covariance within the classes, shape (d, d), of samples X (N, d) with labels y (N,).
 
-    >>> X = np.array([[0.0], [2.0], [10.0], [14.0]])
-    >>> pooled_covariance(X, np.array(["a", "a", "b", "b"]))
+    >>> demo_X = np.array([[0.0], [2.0], [10.0], [14.0]])
+    >>> pooled_covariance(demo_X, np.array(["a", "a", "b", "b"]))
     array([[5.]])
     """
     classes = np.unique(y)

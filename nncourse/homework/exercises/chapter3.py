@@ -101,8 +101,8 @@ def reject_rates(votes: np.ndarray, y: np.ndarray, needed: int) -> tuple[float, 
     accepted if a class has at least `needed` votes, which is more than half of them. If none is
     accepted, the second share is 0.
 
-    >>> votes = np.array([[3, 0], [2, 1], [0, 3], [1, 2]])
-    >>> print(*reject_rates(votes, np.array([0, 0, 0, 0]), needed=3))
+    >>> demo_votes = np.array([[3, 0], [2, 1], [0, 3], [1, 2]])
+    >>> print(*reject_rates(demo_votes, np.array([0, 0, 0, 0]), needed=3))
     0.5 0.5
     """
     accepted = votes.max(axis=1) >= needed
@@ -208,8 +208,7 @@ def standardize(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.nda
 
     A column that is constant in `train` is shifted but not divided.
 
-    >>> train, test = standardize(np.array([[0.0, 7.0], [4.0, 7.0]]), np.array([[6.0, 8.0]]))
-    >>> test
+    >>> standardize(np.array([[0.0, 7.0], [4.0, 7.0]]), np.array([[6.0, 8.0]]))[1]
     array([[2., 1.]])
     """
     mean, spread = train.mean(axis=0), train.std(axis=0)

@@ -226,8 +226,8 @@ def fuzzy_knn(X: np.ndarray, y: np.ndarray, x: np.ndarray, k: int, m: float, K: 
     neighbors, and k samples vote. The distance is Euclidean. Rows may repeat, x may equal a
     sample, and m may be just above 1.
 
-    >>> X, y = np.array([[0.0], [3.0], [4.0]]), np.array([0, 1, 1])
-    >>> fuzzy_knn(X, y, np.array([1.0]), k=2, m=2.0, K=1)
+    >>> demo_X, demo_y = np.array([[0.0], [3.0], [4.0]]), np.array([0, 1, 1])
+    >>> fuzzy_knn(demo_X, demo_y, np.array([1.0]), k=2, m=2.0, K=1)
     array([0.408, 0.592])
     """
     between = np.linalg.norm(X[:, None] - X, axis=2)

@@ -61,8 +61,8 @@ def skipped_nodes(
     The nodes have centers, shape (n, d), and radii, shape (n,). `measured` lists the distances
     from x to the samples measured so far, in no special order. It may hold fewer than k.
 
-    >>> centers, radii = np.array([[6.0], [9.0]]), np.array([2.0, 2.0])
-    >>> skipped_nodes(np.array([0.0]), centers, radii, measured=[8.0, 1.0, 5.0], k=2)
+    >>> demo_centers, radii = np.array([[6.0], [9.0]]), np.array([2.0, 2.0])
+    >>> skipped_nodes(np.array([0.0]), demo_centers, radii, measured=[8.0, 1.0, 5.0], k=2)
     array([False,  True])
     """
     B = sorted(measured)[k - 1] if len(measured) >= k else np.inf
@@ -221,8 +221,8 @@ def guided_search(
     bounds[i] is a lower bound on the Euclidean distance from x to X[i]. Measure the samples in
     order of rising bound, and stop before the first whose bound is above B. There are no ties.
 
-    >>> X, bounds = np.array([[9.0], [2.0], [4.0], [7.0]]), np.array([8.0, 1.5, 1.0, 3.0])
-    >>> guided_search(np.array([0.0]), X, bounds, k=1)
+    >>> demo_X, bounds = np.array([[9.0], [2.0], [4.0], [7.0]]), np.array([8.0, 1.5, 1.0, 3.0])
+    >>> guided_search(np.array([0.0]), demo_X, bounds, k=1)
     ([1], 2)
     """
     measured: list[tuple[float, int]] = []  # (distance, row), nearest first

@@ -84,8 +84,8 @@ def wilson_survivors(X: np.ndarray, y: np.ndarray, k: int) -> np.ndarray:
 
     X has shape (N, d), y holds the labels 0 and 1, and k is odd. No distances tie.
 
-    >>> X = np.array([[0.0], [1.0], [3.0], [7.0], [12.0]])
-    >>> wilson_survivors(X, np.array([0, 0, 1, 1, 1]), k=1)
+    >>> demo_X = np.array([[0.0], [1.0], [3.0], [7.0], [12.0]])
+    >>> wilson_survivors(demo_X, np.array([0, 0, 1, 1, 1]), k=1)
     array([0, 1, 3, 4])
     """
     D = np.linalg.norm(X[:, None] - X, axis=2)
@@ -138,8 +138,8 @@ def missed_rows(X: np.ndarray, y: np.ndarray, store: list[int]) -> np.ndarray:
 
     X has shape (N, d) and y has shape (N,). No distances tie.
 
-    >>> X, y = np.array([[0.0], [4.0], [6.0], [11.0]]), np.array([0, 0, 1, 1])
-    >>> missed_rows(X, y, store=[0, 2])
+    >>> demo_X, demo_y = np.array([[0.0], [4.0], [6.0], [11.0]]), np.array([0, 0, 1, 1])
+    >>> missed_rows(demo_X, demo_y, store=[0, 2])
     array([1])
     """
     nearest = np.linalg.norm(X[:, None] - X[store], axis=2).argmin(axis=1)  # places in the store
@@ -182,8 +182,8 @@ def trimmed_store(X: np.ndarray, y: np.ndarray, store: list[int]) -> list[int]:
 
     Try the prototypes in the order given. There are two or more classes, and no distances tie.
 
-    >>> X, y = np.array([[0.0], [4.0], [6.0], [11.0]]), np.array([0, 0, 1, 1])
-    >>> trimmed_store(X, y, store=[0, 1, 2])
+    >>> demo_X, demo_y = np.array([[0.0], [4.0], [6.0], [11.0]]), np.array([0, 0, 1, 1])
+    >>> trimmed_store(demo_X, demo_y, store=[0, 1, 2])
     [1, 2]
     """
     D = np.linalg.norm(X[:, None] - X, axis=2)
@@ -240,8 +240,8 @@ def next_prototypes(X: np.ndarray, y: np.ndarray, store: list[int]) -> list[int]
 
     X has shape (N, d) and y has shape (N,). No distances tie.
 
-    >>> X, y = np.array([[0.0], [2.0], [3.0], [10.0]]), np.array([0, 1, 1, 1])
-    >>> next_prototypes(X, y, store=[0, 3])
+    >>> demo_X, demo_y = np.array([[0.0], [2.0], [3.0], [10.0]]), np.array([0, 1, 1, 1])
+    >>> next_prototypes(demo_X, demo_y, store=[0, 3])
     [1]
     """
     D = np.linalg.norm(X[:, None] - X[store], axis=2)

@@ -161,8 +161,8 @@ def merged_labels(L: np.ndarray, links: list[tuple[int, int]], initial: np.ndarr
 
     Any numbers will do as labels.
 
-    >>> L = np.array([[8, 0, 2, 4], [0, 8, 1, 2], [2, 1, 8, 0], [4, 2, 0, 8]])
-    >>> merged_labels(L, [(0, 1), (2, 3)], np.array([0, 0, 1, 1]))  # γ = 1 is above both a
+    >>> demo_L = np.array([[8, 0, 2, 4], [0, 8, 1, 2], [2, 1, 8, 0], [4, 2, 0, 8]])
+    >>> merged_labels(demo_L, [(0, 1), (2, 3)], np.array([0, 0, 1, 1]))  # γ = 1 is above both a
     array([0, 0, 1, 1])
     """
     labels = initial.copy()
@@ -236,8 +236,8 @@ def witnessed_pairs(M: np.ndarray, t: int, k: int, needed: int) -> list[tuple[in
     M is the rank matrix, shape (N, N), with 0 on its diagonal. Every point may be a witness, i and
     j too. The list may be in any order.
 
-    >>> M = np.array([[0, 1, 2], [1, 0, 1], [2, 2, 0]])
-    >>> witnessed_pairs(M, t=1, k=1, needed=2)
+    >>> demo_M = np.array([[0, 1, 2], [1, 0, 1], [2, 2, 0]])
+    >>> witnessed_pairs(demo_M, t=1, k=1, needed=2)
     [(0, 1)]
     """
     seen = (k >= M).astype(int)  # [i, w]: point i is in the neighborhood of w
