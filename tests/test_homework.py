@@ -7,6 +7,7 @@ import nncourse as nn
 from nncourse.homework import commands
 from nncourse.homework.exercise import catalog
 from nncourse.homework.judge import judge
+from tests.answers import answers_to
 
 each_exercise = pytest.mark.parametrize("exercise", catalog().values(), ids=catalog())
 
@@ -23,10 +24,7 @@ def shown(monkeypatch):
 
 @each_exercise
 def test_right_answers_are_accepted(exercise):
-    answers = importlib.import_module(
-        "tests.answers." + exercise.solution.__module__.split(".")[-1]
-    )
-    for function in (exercise.solution, getattr(answers, exercise.name)):
+    for function in (exercise.solution, getattr(answers_to(exercise), exercise.name)):
         verdict = nn.check(function)
         assert verdict, verdict
 
@@ -60,7 +58,7 @@ def test_a_wrong_answer_shows_the_smallest_case_and_the_likely_mistake(shown):
 
 def test_a_mistake_is_recognized_when_written_another_way():
     def other_neighbors(X, k):
-        return nn.NeighborIndex(X).query(X, k + 1)[1][:, 1:].tolist()
+        return [sorted(range(len(X)), key=lambda j: sum((x - X[j]) ** 2))[1 : k + 1] for x in X]
 
     assert "dropped the first neighbor" in nn.check(other_neighbors).advice
 
@@ -78,7 +76,7 @@ def test_a_crash_names_the_students_own_line():
 
     verdict = nn.check(nearest_distance)
     assert verdict.status == "crashed"
-    assert "`return np.linalg.norm(X - x, axis=7)`, raised AxisError" in verdict.advice
+    assert "`return np.linalg.norm(X - x, axis=7)`. It raised AxisError" in verdict.advice
 
 
 @pytest.mark.parametrize(
@@ -117,6 +115,26 @@ def test_progress_follows_the_latest_check(shown):
     nn.check(catalog()["nearest_distance"].solution)
     nn.progress()
     assert "1 of 1 right" in repr(shown[-1])
+
+
+def test_progress_claims_nothing_about_what_this_kernel_has_not_checked(shown):
+    nn.progress()
+    assert "right" not in repr(shown[-1]) and "nncourse grade" in repr(shown[-1])
+    nn.check(catalog()["score_interval"].solution)
+    nn.progress()
+    assert "has checked 1 and found 1 right" in repr(shown[-1])
+
+
+def test_an_interrupt_of_the_checker_itself_leaves_no_old_verdict(shown, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    nn.check(catalog()["nearest_distance"].solution)
+    monkeypatch.setattr(commands, "judge", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        nn.check(catalog()["nearest_distance"].solution)
+    nn.progress()
+    assert "right" not in repr(shown[-1])
 
 
 def test_checking_something_else_says_what_to_pass():

@@ -14,6 +14,10 @@ from nncourse.homework.exercise import Exercise, Function, catalog
 from nncourse.homework.judge import Status, Verdict, judge
 
 STATUS_COLORS = {Status.RIGHT: "#009E73", Status.WRONG: "#E69F00", Status.CRASHED: "#D55E00"}
+NOTHING_CHECKED = (
+    "Nothing has been checked since this kernel started. Run all the cells to check this chapter. "
+    "For all your saved notebooks, run `nncourse grade .` in a terminal, in the course's folder."
+)
 
 _latest: dict[str, Status] = {}
 _hints_given: Counter[str] = Counter()
@@ -25,12 +29,14 @@ def check(function: Function) -> Verdict:
     It never raises for a faulty answer. The result is true if the answer is right.
     """
     exercise = _exercise_for(function)
+    _latest.pop(exercise.name, None)  # an interrupted check must not leave the old verdict
     verdict = judge(exercise, function)
     _latest[exercise.name] = verdict.status
     offer = "" if verdict else f" For help, run `nn.hint({exercise.name})`."
-    advice = verdict.advice if verdict.advice.endswith((".", "?")) else verdict.advice + "."
     color = STATUS_COLORS.get(verdict.status, Note.color)
-    display(Note(f"{exercise.name}: {verdict.status}.", advice + offer, verdict.evidence, color))
+    display(
+        Note(f"{exercise.name}: {verdict.status}.", verdict.advice + offer, verdict.evidence, color)
+    )
     return verdict
 
 
@@ -54,13 +60,21 @@ def solution(function: Function) -> None:
 
 
 def progress() -> None:
-    """List the latest verdicts in this notebook's chapter, or all exercises before any check."""
+    """List the latest verdicts of the chapters that were checked in this kernel."""
+    if not _latest:
+        display(Note("Homework:", NOTHING_CHECKED))
+        return
     chapters = {catalog()[name].chapter for name in _latest}
-    exercises = [e for e in catalog().values() if e.chapter in chapters or not chapters]
+    exercises = [exercise for exercise in catalog().values() if exercise.chapter in chapters]
     statuses = [_latest.get(exercise.name, "not checked") for exercise in exercises]
     width = max(len(exercise.name) for exercise in exercises)
     rows = [f"chapter {e.chapter}  {e.name:{width}}  {s}" for e, s in zip(exercises, statuses)]
     summary = f"{statuses.count(Status.RIGHT)} of {len(exercises)} right."
+    if len(_latest) < len(exercises):
+        summary = (
+            f"Of the {len(exercises)} exercises, this kernel has checked {len(_latest)} and found "
+            f"{statuses.count(Status.RIGHT)} right. Run all the cells to check the rest."
+        )
     display(Note("Homework:", summary, "\n".join(rows)))
 
 

@@ -4,7 +4,10 @@ import importlib
 import inspect
 import pkgutil
 import re
+import warnings
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -12,26 +15,13 @@ from typing import Any
 import numpy as np
 
 from nncourse.homework import exercises
+from nncourse.homework.forms import Form
 
 type Function = Callable[..., Any]
 type Case = tuple[Any, ...]
 
-
-def same(actual: Any, expected: Any) -> bool:
-    """Equal up to rounding, whether given as lists, tuples or arrays."""
-    try:
-        if isinstance(expected, tuple):  # several results, perhaps of different shapes
-            return len(actual) == len(expected) and all(map(same, actual, expected))
-        actual, expected = np.asarray(actual), np.asarray(expected)
-        if actual.shape != expected.shape:
-            return False
-        if expected.dtype.kind != "f":
-            return actual.tolist() == expected.tolist()
-        if actual.dtype.kind not in "biufO":
-            return False
-        return np.allclose(actual.astype(float), expected, rtol=1e-6, atol=1e-6, equal_nan=True)
-    except TypeError, ValueError:  # ragged lists, or text in place of numbers
-        return False
+# Powers of two keep equal lengths exactly equal. In a larger unit, `D.max() + 1` would be D.max().
+UNITS = (2.0**-30, 2.0**42)
 
 
 @dataclass(frozen=True)
@@ -44,6 +34,10 @@ class Exercise:
     hints: from a nudge to nearly the answer.
     mistakes: plausible wrong answers. The docstring of each is the advice for whoever made it.
     accepts: where several answers are right, accepts(answer, *case) says whether this is one.
+    form: `AnyOrder()` or `Groups()`, where one answer can be written in several ways.
+    lengths: the arguments that have a unit. The cases are tried again with all of these
+        multiplied by each of `units`.
+    numpy_alone: the page forbids this package, SciPy and the like.
     """
 
     solution: Function
@@ -51,6 +45,10 @@ class Exercise:
     hints: Sequence[str]
     mistakes: Sequence[Function]
     accepts: Callable[..., bool] | None = None
+    form: Form = Form()
+    lengths: Sequence[str] = ()
+    units: Sequence[float] = UNITS
+    numpy_alone: bool = False
 
     @property
     def name(self) -> str:
@@ -63,6 +61,26 @@ class Exercise:
     @property
     def source(self) -> str:
         return inspect.getsource(self.solution).strip()
+
+    def all_cases(self) -> tuple[list[Case], list[Case]]:
+        """The ordinary cases, and the same in other units."""
+        cases, units = list(self.cases()), self.units if self.lengths else ()
+        return cases, [self._rescaled(case, unit) for case in cases for unit in units]
+
+    def _rescaled(self, case: Case, unit: float) -> Case:
+        arguments = inspect.signature(self.solution).bind(*case).arguments
+        for name in self.lengths:
+            scaled = np.multiply(arguments[name], unit)
+            arguments[name] = scaled if isinstance(arguments[name], np.ndarray) else scaled.tolist()
+        return tuple(arguments.values())
+
+    def is_right(self, answer: Any, expected: Any, case: Case) -> bool:
+        if self.form.agree(answer, expected):
+            return True
+        # An answer so malformed that `accepts` raises is simply wrong.
+        with suppress(Exception), warnings.catch_warnings(action="ignore"):
+            return self.accepts is not None and bool(self.accepts(answer, *deepcopy(case)))
+        return False
 
 
 @cache

@@ -1,23 +1,15 @@
-"""Try a student's function on an exercise's cases, and put the outcome into words."""
+"""The verdict on a student's function."""
 
 import inspect
-import io
-import linecache
-import traceback
-import warnings
-from collections.abc import Iterator
-from contextlib import redirect_stdout
-from copy import deepcopy
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
-import numpy as np
-
-from nncourse.homework.exercise import Case, Exercise, Function, same
-
-LONGEST_VALUE = 1200  # characters shown of any one value
-BLANK_ADVICE = "Replace `raise NotImplementedError` with your code."
+from nncourse.homework import watch
+from nncourse.homework.advice import advise
+from nncourse.homework.evidence import LONGEST_VALUE, evidence
+from nncourse.homework.exercise import Exercise, Function
+from nncourse.homework.trials import trials
 
 
 class Status(StrEnum):
@@ -43,118 +35,71 @@ class Verdict:
         """Show nothing as a cell's value, since `check` has already reported it."""
 
 
-@dataclass(frozen=True)
-class Attempt:
-    answer: Any
-    error: Exception | None
-    printed: str
-
-
-def attempt(function: Function, case: Case) -> Attempt:
-    """Call the function on its own copy of the case, keeping what it prints or raises."""
-    answer, error = None, None
-    with redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings(action="ignore"):
-        try:
-            answer = function(*deepcopy(case))
-            if isinstance(answer, Iterator):
-                answer = list(answer)
-        except Exception as raised:
-            error = raised
-    return Attempt(answer, error, printed.getvalue())
-
-
 def judge(exercise: Exercise, function: Function) -> Verdict:
-    cases = list(exercise.cases())
-    for case in cases:
-        tried = attempt(function, case)
-        if isinstance(tried.error, NotImplementedError):
-            return Verdict(Status.NOT_STARTED, BLANK_ADVICE)
-        if tried.error is not None:
-            evidence = _evidence(exercise, case, tried, {})
-            return Verdict(Status.CRASHED, _describe_crash(function, tried.error), evidence)
-        expected = exercise.solution(*deepcopy(case))
-        if not (same(tried.answer, expected) or _also_right(exercise, tried.answer, case)):
-            advice = _likely_mistake(exercise, function, case, cases)
-            results = {"expected": expected, "you returned": tried.answer}
-            advice = advice or _general_advice(tried.answer, expected)
-            return Verdict(Status.WRONG, advice, _evidence(exercise, case, tried, results))
-    return Verdict(Status.RIGHT, f"It passes all {len(cases)} test cases.")
+    cases, rescaled = exercise.all_cases()
+    remaining, results = trials(exercise, function, cases + rescaled), []
+    for trial in remaining:
+        results.append(trial)
+        if not trial.passed:
+            break
+    else:
+        return Verdict(Status.RIGHT, f"It passes all {len(results)} test cases.")
+
+    tried = trial.tried
+    if tried.error is None:
+        advice = advise(exercise, [*results, *remaining], is_rescaled=len(results) > len(cases))
+        shown = {"expected:": trial.expected, "you returned:": tried.answer}
+        return Verdict(Status.WRONG, advice, evidence(exercise, trial.case, shown, tried.printed))
+    if isinstance(tried.error, NotImplementedError) and tried.line and _is_blank(tried.line):
+        return _not_started(function, tried.line)
+    advice = _describe_crash(tried.error, tried.line)
+    return Verdict(Status.CRASHED, advice, evidence(exercise, trial.case, {}, tried.printed))
 
 
-def _also_right(exercise: Exercise, answer: Any, case: Case) -> bool:
-    # An answer so malformed that `accepts` raises is simply wrong.
-    return exercise.accepts is not None and bool(attempt(exercise.accepts, (answer, *case)).answer)
+def _is_blank(line: watch.Line) -> bool:
+    """Whether the line is a `raise NotImplementedError`, with no code above it in its function."""
+    code = line.code
+    above = [n for *_, n in code.co_lines() if n and code.co_firstlineno < n < line.number]
+    return not above and NotImplementedError.__name__ in code.co_names
 
 
-def _describe_crash(function: Function, error: Exception) -> str:
-    """The error, with the last line that ran in the student's own notebook or file."""
-    namespace = getattr(function, "__globals__", None)
-    own = [
-        (number, linecache.getline(frame.f_code.co_filename, number).strip())
-        for frame, number in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals is namespace
-    ]
-    problem = f"{type(error).__name__}: {error}"[:LONGEST_VALUE]
-    if not own:
-        return f"{problem}. Keep the `def` line as it was given."
-    number, line = own[-1]
-    return f"Your line {number}, `{line}`, raised {problem}"
+def _not_started(function: Function, line: watch.Line) -> Verdict:
+    if line.code is not getattr(inspect.unwrap(function), "__code__", line.code):
+        advice = f"Your function calls `{line.code.co_name}`, which is not written yet."
+        return Verdict(Status.CRASHED, advice)
+    advice = "Replace `raise NotImplementedError` with your code."
+    with suppress(OSError):  # the source is not always kept
+        source, start = inspect.getsourcelines(function)
+        if any(text.partition("#")[0].strip() for text in source[line.number - start + 1 :]):
+            advice = "Delete `raise NotImplementedError`. The code below it never runs."
+    return Verdict(Status.NOT_STARTED, advice)
 
 
-def _likely_mistake(
-    exercise: Exercise, function: Function, failed: Case, cases: list[Case]
-) -> str | None:
-    """The advice of the known mistake that answers most like the function, if one mostly does."""
-    cases = [failed, *cases]
-    answers = [attempt(function, case).answer for case in cases]
-    advice, most = None, len(cases) / 2
-    for mistake in exercise.mistakes:
-        agreed = [same(a, attempt(mistake, case).answer) for a, case in zip(answers, cases)]
-        if agreed[0] and answers[0] is not None and sum(agreed) > most:
-            advice, most = " ".join(str(mistake.__doc__).split()), sum(agreed)
-    return advice
+def _describe_crash(error: BaseException, line: watch.Line | None) -> str:
+    """What happened, after the last line of the student's own that ran."""
+    if line is None:
+        return _what_happened(error, line)
+    place = f"Your code stopped at line {line.number}, `{line.text}`."
+    return f"{place} {_what_happened(error, line)}"
 
 
-def _general_advice(answer: Any, expected: Any) -> str:
-    if answer is None:
-        return "Your function returned None. Is a `return` missing?"
-    if isinstance(expected, tuple) and not isinstance(answer, tuple | list):
-        return f"Return {len(expected)} results, separated by commas."
-    shape, wanted = (attempt(np.shape, (value,)).answer for value in (answer, expected))
-    if shape and wanted and shape[0] != wanted[0] and shape[1:] == wanted[1:]:
-        return f"Your result has {shape[0]} entries, not {wanted[0]}. Which are missing, or extra?"
-    if None not in (shape, wanted) and shape != wanted:
-        needed = f"shape {wanted}" if wanted else "a single value"
-        return f"Your result has shape {shape}, but this case needs {needed}."
-    advice = "Work through this case by hand, and compare each step with your code."
-    if shape and shape == wanted and isinstance(expected, np.ndarray):
-        given = np.array(answer, dtype=object)
-        wrong = (list(at) for at in np.ndindex(shape) if not same(given[at], expected[at]))
-        return f"The first entry that differs is {next(wrong, [])}. {advice}"
-    return advice
-
-
-def _evidence(exercise: Exercise, case: Case, tried: Attempt, results: dict[str, Any]) -> str:
-    arguments = zip(inspect.signature(exercise.solution).parameters, case)
-    lines = ["The smallest case that fails:"]
-    lines += [_line(f"  {name} = ", _show(value)) for name, value in arguments]
-    lines += [_line(f"{name + ':':14}", _show(value)) for name, value in results.items()]
-    if tried.printed:
-        lines.append(_line(f"{'you printed:':14}", tried.printed.rstrip()))
-    return "\n".join(lines)
-
-
-def _show(value: Any) -> str:
-    if isinstance(value, tuple):
-        return f"({', '.join(map(_show, value))})"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_show, value))}]"
-    if isinstance(value, np.ndarray):
-        has_tiny = value.dtype.kind == "f" and ((value != 0) & (np.abs(value) < 1e-5)).any()
-        return np.array2string(value, separator=", ", precision=6, suppress_small=not has_tiny)
-    return repr(value.item() if isinstance(value, np.generic) else value)
-
-
-def _line(label: str, text: str) -> str:
-    text = text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + " ..."
-    return label + text.replace("\n", "\n" + " " * len(label))
+def _what_happened(error: BaseException, line: watch.Line | None) -> str:
+    problem = f"{type(error).__name__}: {error}"[:LONGEST_VALUE].rstrip(". ")
+    match error:
+        case watch.OutOfTime():
+            return "It was still running after seconds of work. Does a loop never end?"
+        case watch.EndlessResult():
+            return f"Its result had not ended after {watch.MOST_YIELDED:,} items. Is it endless?"
+        case watch.WaitsForInput():
+            return "It waits for typing, but nobody types during a check. Use the arguments."
+        case watch.Exits() | SystemExit():
+            return "It tried to end Python. To leave a function, use `return`."
+        case watch.BeyondNumPy(args=[package]):
+            return f"It calls `{package}`, but this exercise is to be written with NumPy alone."
+        case KeyboardInterrupt():
+            return "The check was interrupted."
+        case NotImplementedError() if line and NotImplementedError.__name__ in line.code.co_names:
+            return "This `raise` is left over. Delete it, and `return` your result."
+        case TypeError() if line is None:
+            return f"Calling it raised {problem}. Keep the `def` line as it was given."
+    return f"It raised {problem}."

@@ -30,3 +30,15 @@ def pooled_covariance(X, y):
 
 def geodesic_table(D, k):
     return dijkstra(kneighbors_graph(D, k, mode="distance", metric="precomputed"), directed=False)
+
+
+EQUIVALENT = {
+    "class_distances": {"swap x and X": "Only the length of their difference counts."},
+    "minkowski_table": {
+        "Q[:, None, :] - X[None, :, :] -> X[None, :, :] - Q[:, None, :]": "abs follows."
+    },
+    "pooled_covariance": {
+        "X[y == label] - X[y == label].mean(axis=0) -> "
+        "X[y == label].mean(axis=0) - X[y == label]": "The two signs cancel in each product."
+    },
+}

@@ -32,3 +32,23 @@ def concave_roof(r, risk):
     feet = [(r[0], min(risk) - 1), (r[-1], min(risk) - 1)]
     corners = sorted(i for i in ConvexHull([*zip(r, risk), *feet]).vertices if i < len(r))
     return list(np.interp(r, r[corners], risk[corners]))
+
+
+EQUIVALENT = {
+    "table_errors": {
+        "swap priors and likelihoods": "They are only multiplied.",
+        "chances @ (1 - posteriors.max(axis=1)) -> "
+        "(1 - posteriors.max(axis=1)) @ chances": "A dot product commutes.",
+        "chances @ (1 - np.sum(posteriors ** 2, axis=1)) -> "
+        "(1 - np.sum(posteriors ** 2, axis=1)) @ chances": "A dot product commutes.",
+    },
+    "majority_risk": {
+        "k // 2 -> (k - 1) // 2": "k is odd.",
+        "k + 1 -> k + 1 + 1": "comb(k, k + 1) is 0.",
+        "k + 1 -> k + 2": "comb(k, k + 1) is 0.",
+    },
+    "concave_roof": {
+        "a + 2 -> a - 2": "From two points up, each added chord is empty or tried anyway.",
+        "a + 2 -> a + 1": "A chord between neighbors passes over no point.",
+    },
+}

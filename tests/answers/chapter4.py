@@ -1,7 +1,6 @@
-import numpy as np
-from scipy.special import softmax
+import math
 
-import nncourse as nn
+import numpy as np
 
 
 def dudani_weights(distances):
@@ -12,7 +11,8 @@ def weight_shares(distances, m):
     zeros = list(distances).count(0)
     if zeros:
         return [1 / zeros] * zeros + [0] * (len(distances) - zeros)
-    return softmax(-2 / (m - 1) * np.log(distances))
+    logs = -2 / (m - 1) * np.log(distances)
+    return np.exp(logs - np.logaddexp.reduce(logs))
 
 
 def soft_labels(y, neighbors, c):
@@ -28,4 +28,16 @@ def calibration_gap(u, is_member, n_bins):
 
 
 def fuzzy_knn(X, y, x, k, m, K):
-    return nn.FuzzyKNNClassifier(k, m, K).fit(X, y).predict_proba([x])[0]
+    def nearest(point, rows):
+        return sorted(rows, key=lambda row: math.dist(point, X[row]))
+
+    rows = set(range(len(X)))
+    soft = soft_labels(y, [nearest(X[i], rows - {i})[:K] for i in sorted(rows)], max(y) + 1)
+    voters = nearest(x, rows)[:k]
+    shares = weight_shares([math.dist(x, X[row]) for row in voters], m)
+    return sum(share * np.array(soft[row]) for share, row in zip(shares, voters))
+
+
+EQUIVALENT = {
+    "fuzzy_knn": {"1.0 * (d == 0) -> 2.0 * (d == 0)": "The weights are divided by their sum."},
+}

@@ -33,3 +33,13 @@ def guided_search(x, X, bounds, k):
             heapq.heappush(queue, (math.dist(x, X[i]), i, True))
             count += 1
     return rows, count
+
+
+EQUIVALENT = {
+    "skipped_nodes": {"swap x and centers": "Only the length of their difference counts."},
+    "worst_shortcut": {
+        "D[:, None, :] - D[:, :, None] -> D[:, :, None] - D[:, None, :]": "D is symmetric."
+    },
+    "ring_bounds": {"swap to_query and stored": "Only the size of their difference counts."},
+    "guided_search": {"bounds[row] > B -> bounds[row] >= B": "There are no ties."},
+}

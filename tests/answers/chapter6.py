@@ -34,3 +34,13 @@ def next_prototypes(X, y, store):
         missed_rows(X, y, store), key=lambda i: -dist(X[i], X[_owner(X[i], X, store)])
     )
     return list({_owner(X[i], X, store): i for i in farthest_first}.values())
+
+
+EQUIVALENT = {
+    "wilson_survivors": {
+        "support > k / 2 -> support >= k / 2": "k is odd.",
+        "k / 2 -> k // 2": "k is odd.",
+        "k / 2 -> (k - 1) / 2": "k is odd.",
+    },
+    "next_prototypes": {"sorted(added) -> added": "Any order is right."},
+}

@@ -1,7 +1,5 @@
 from itertools import combinations
 
-from scipy.cluster.hierarchy import DisjointSet
-
 
 def pair_loss(X, i, j):
     others = [x for row, x in enumerate(X) if row not in (i, j)]
@@ -15,10 +13,14 @@ def least_loss_pairs(L):
 
 
 def connected_labels(n, links):
-    sets = DisjointSet(range(n))
-    for link in links:
-        sets.merge(*link)
-    return [100 - sets[i] for i in range(n)]
+    parent = list(range(n))
+
+    def root(i):
+        return i if parent[i] == i else root(parent[i])
+
+    for i, j in links:
+        parent[root(i)] = root(j)
+    return [100 - root(i) for i in range(n)]
 
 
 def merged_labels(L, links, initial):
@@ -40,3 +42,17 @@ def witnessed_pairs(M, t, k, needed):
         for i in range(j)
         if M[i, j] + M[j, i] - 2 <= t and sum(max(a, b) <= k for a, b in zip(M[i], M[j])) >= needed
     ]
+
+
+EQUIVALENT = {
+    "pair_loss": {"swap i and j": "The loss is symmetric."},
+    "least_loss_pairs": {
+        "axis=1 -> axis=0": "L is symmetric.",
+        "keepdims=True -> keepdims=False": "L is symmetric.",
+        "i < j -> i <= j": "The diagonal is never a row's least entry.",
+    },
+    "merged_labels": {
+        "p < q -> p > q": "γ is symmetric.",
+        "ready[0] -> ready[-1]": "The order of the merges does not matter.",
+    },
+}

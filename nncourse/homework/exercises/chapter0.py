@@ -58,5 +58,6 @@ EXERCISES = [
             "`np.linalg.norm(X - x, axis=1)` holds all the distances. `.min()` picks the least.",
         ],
         mistakes=[_no_root, _row_number, _wrong_axis, _no_axis, _all_distances],
+        lengths=["x", "X"],
     )
 ]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
-from nncourse.homework.exercise import Case, Exercise, same
+from nncourse.homework.exercise import Case, Exercise
+from nncourse.homework.forms import Form
 
 Line = tuple[np.ndarray, float]
 
@@ -32,9 +33,11 @@ def _center_pairs() -> Iterator[Case]:
         yield tuple(rng.normal(size=(2, d)).round(1))
 
 
-def _is_same_line(answer: Line, z1: np.ndarray, z2: np.ndarray) -> bool:
-    given, true = (np.append(w, b) for w, b in (answer, bisector(z1, z2)))
-    return same(given / np.linalg.norm(given), true / np.linalg.norm(true))
+class _AnyMultiple(Form):
+    def normal(self, result: Line) -> np.ndarray:
+        w, b = result
+        numbers = np.append(w, b).astype(float)
+        return numbers / (np.linalg.norm(numbers) or 1)
 
 
 def _sides_swapped(z1: np.ndarray, z2: np.ndarray) -> Line:
@@ -257,7 +260,7 @@ EXERCISES = [
             "Collect the terms with x: they give w. What is left, made of z1·z1 and z2·z2, is b.",
         ],
         mistakes=[_sides_swapped, _no_half, _offset_sign],
-        accepts=_is_same_line,
+        form=_AnyMultiple(),
     ),
     Exercise(
         class_distances,
@@ -267,6 +270,7 @@ EXERCISES = [
             "`distances[y == label]` picks out one class. Loop over `np.unique(y)`.",
         ],
         mistakes=[_to_means, _squared, _order_of_appearance],
+        lengths=["x", "X"],
     ),
     Exercise(
         minkowski_table,
@@ -282,6 +286,7 @@ EXERCISES = [
             _root_unbracketed,
             _transposed,
         ],
+        lengths=["Q", "X"],
     ),
     Exercise(
         pooled_covariance,
@@ -297,6 +302,7 @@ EXERCISES = [
             _inner_products,
             _plain_average,
         ],
+        lengths=["X"],
     ),
     Exercise(
         geodesic_table,
@@ -307,5 +313,7 @@ EXERCISES = [
             "Then, for each m: `G = np.minimum(G, G[:, [m]] + G[[m], :])`.",
         ],
         mistakes=[_one_way, _own_neighbor, _links_only, _two_links, _stopover_innermost],
+        lengths=["D"],
+        units=[2.0**-20, 2.0**42],  # SciPy takes a link below 1e-8 for none
     ),
 ]

@@ -288,5 +288,7 @@ EXERCISES = [
             "`s = (r[i] - r[a]) / (r[b] - r[a])`.",
         ],
         mistakes=[_even_steps, _short_chords, _one_chord, _floor],
+        lengths=["risk"],
+        units=[2.0**-20, 2.0**20],
     ),
 ]

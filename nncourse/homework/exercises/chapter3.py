@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from nncourse.homework.exercise import Case, Exercise, same
+from nncourse.homework.exercise import Case, Exercise
+from nncourse.homework.forms import same
 
 Rates = tuple[float, float]
 Pair = tuple[np.ndarray, np.ndarray]
@@ -25,7 +26,8 @@ def vote(labels: list[str]) -> str:
 
 
 def _ballots() -> Iterator[Case]:
-    for ballot in ["a", "ab", "ba", "abb", "cab", "baab", "abab", "acbbc", "cabab", "abccbcdd"]:
+    short = ["a", "ab", "ba", "abb", "aab", "cab", "baab", "abab", "abba"]
+    for ballot in [*short, "acbbc", "cabab", "acbcb", "aabbb", "abccbcdd"]:
         yield (list(ballot),)
 
 
@@ -49,6 +51,13 @@ def _nearest_even_if_not_tied(labels: list[str]) -> str:
 def _farthest(labels: list[str]) -> str:
     """Your tie goes to the last of the tied labels. Keep the first: use > in place of >=."""
     return vote(labels[::-1])
+
+
+def _first_to_get_there(labels: list[str]) -> str:
+    """Your tie goes to the label that reaches the top count first. Finish counting, and then take
+    the earliest label in the list that has that count."""
+    running = [labels[: i + 1].count(label) for i, label in enumerate(labels)]
+    return labels[running.index(max(running))]
 
 
 def least_risk(posteriors: np.ndarray, loss: np.ndarray) -> np.ndarray:
@@ -112,6 +121,7 @@ def reject_rates(votes: np.ndarray, y: np.ndarray, needed: int) -> tuple[float, 
 
 def _polls() -> Iterator[Case]:
     yield np.array([[2, 1]]), np.array([0]), 3
+    yield np.array([[2, 1]]), np.array([1]), 2
     yield np.array([[3, 0], [2, 1], [0, 3]]), np.array([0, 0, 0]), 3
     rng = np.random.default_rng(1)
     for m, c, k, needed in [(6, 2, 5, 4), (8, 3, 5, 3), (20, 2, 9, 7), (50, 4, 7, 4)]:
@@ -272,7 +282,13 @@ EXERCISES = [
             "`labels.count(label)` is that label's number of votes. Find the largest count.",
             "Then walk through the list, and return the first label that has that count.",
         ],
-        mistakes=[_nearest_only, _alphabetical, _nearest_even_if_not_tied, _farthest],
+        mistakes=[
+            _nearest_only,
+            _alphabetical,
+            _nearest_even_if_not_tied,
+            _farthest,
+            _first_to_get_there,
+        ],
     ),
     Exercise(
         least_risk,
@@ -283,6 +299,7 @@ EXERCISES = [
         ],
         mistakes=[_loss_transposed, _most_risk, _loss_ignored],
         accepts=_has_least_risk,
+        lengths=["loss"],
     ),
     Exercise(
         reject_rates,
@@ -302,6 +319,8 @@ EXERCISES = [
         ],
         mistakes=[_own_neighbor, _first_dropped, _zeros_dropped, _renumbered],
         accepts=_are_nearest_others,
+        lengths=["X"],
+        numpy_alone=True,
     ),
     Exercise(
         standardize,
@@ -318,5 +337,6 @@ EXERCISES = [
             _one_sample_fewer,
             _one_scale,
         ],
+        lengths=["train", "test"],
     ),
 ]

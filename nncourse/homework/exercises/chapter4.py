@@ -80,6 +80,9 @@ def _extreme_distances() -> Iterator[Case]:
     yield np.array([0.01, 0.01001, 0.03]), 1.001
     yield np.array([500.0, 501.0, 900.0]), 1.01
     yield np.array([1.0, 2.0, 4.0, 5.0, 6.0]), 100.0
+    yield np.array([3.0]), 2.0
+    yield np.array([1.0, 3.0, 4.0]), 1.001
+    yield np.array([1e200, 3e200]), 1.5
 
 
 def _not_divided(distances: Array, m: float) -> Array:
@@ -180,6 +183,8 @@ def _forecasts() -> Iterator[Case]:
     yield np.array([0.25, 0.75]), np.array([False, True]), 2
     yield np.array([0.75, 1.0]), np.array([True, False]), 2
     yield np.array([0.0, 0.5, 0.875]), np.array([True, True, False]), 4
+    yield np.array([0.25, 0.5, 0.75]), np.array([False, True, False]), 2
+    yield np.array([0.125, 0.25, 0.625, 0.75, 0.875]), np.array([0, 1, 1, 0, 1], bool), 4
     rng = np.random.default_rng(2)
     for m, n_bins in [(8, 3), (30, 5), (200, 10)]:
         u = rng.random(m)
@@ -211,6 +216,12 @@ def _one_left_out(u: Array, is_member: Array, n_bins: int) -> float:
 def _one_in_its_own_bin(u: Array, is_member: Array, n_bins: int) -> float:
     """A membership of exactly 1 got a bin of its own. It belongs to bin n_bins − 1."""
     return _one_left_out(u, is_member, n_bins) + np.mean((u == 1) & ~is_member)
+
+
+def _upper_edge(u: Array, is_member: Array, n_bins: int) -> float:
+    """A membership on the edge between two bins went to the lower one. It belongs to the upper."""
+    bins = np.maximum(np.ceil(u * n_bins).astype(int) - 1, 0)
+    return np.abs(np.bincount(bins, u - is_member)).sum() / len(u)
 
 
 def _empty_bin(u: Array, is_member: Array, n_bins: int) -> float:
@@ -248,8 +259,10 @@ def _small_problems() -> Iterator[Case]:
     yield X, y, np.array([3.0]), 3, 2.0, 2
     yield X, y, np.array([0.01]), 2, 1.01, 1
     yield np.array([[0.0], [0.0], [4.0]]), y, np.array([1.0]), 2, 2.0, 1
+    twins = np.array([[0.0], [0.0], [3.0], [4.0]]), np.array([0, 1, 1, 1])
+    yield *twins, np.array([0.0]), 3, 2.0, 2
     rng = np.random.default_rng(3)
-    for n, d, c, k, m, K in [(6, 2, 2, 3, 3.0, 2), (9, 2, 3, 2, 1.5, 4), (30, 4, 4, 7, 2.0, 5)]:
+    for n, d, c, k, m, K in [(6, 2, 2, 3, 3.0, 2), (9, 2, 3, 2, 1.5, 4), (30, 4, 4, 7, 2.5, 5)]:
         yield rng.normal(size=(n, d)), np.arange(n) % c, rng.normal(size=d), k, m, K
 
 
@@ -299,6 +312,11 @@ def _query_on_a_sample(X: Array, y: Array, x: Array, k: int, m: float, K: int) -
     return fuzzy_knn(X, y, x, k, m, K) * (np.nan if (x == X).all(axis=1).any() else 1)
 
 
+def _first_twin_decides(X: Array, y: Array, x: Array, k: int, m: float, K: int) -> Array:
+    """Here x equals several samples, and you gave one of them all the weight. They share it."""
+    return fuzzy_knn(X, y, x, 1 if (x == X).all(axis=1).any() else k, m, K)
+
+
 EXERCISES = [
     Exercise(
         dudani_weights,
@@ -308,6 +326,7 @@ EXERCISES = [
             "Start from an array of ones, and apply the formula only to rows with `d[-1] > d[0]`.",
         ],
         mistakes=[_farthest_heaviest, _zero_over_zero, _small_number_added, _one_range_for_all],
+        lengths=["distances"],
     ),
     Exercise(
         weight_shares,
@@ -349,6 +368,7 @@ EXERCISES = [
             _bins_count_alike,
             _one_left_out,
             _one_in_its_own_bin,
+            _upper_edge,
             _empty_bin,
         ],
     ),
@@ -369,6 +389,9 @@ EXERCISES = [
             _one_count_for_both,
             _everyone_votes,
             _query_on_a_sample,
+            _first_twin_decides,
         ],
+        lengths=["X", "x"],
+        numpy_alone=True,
     ),
 ]

@@ -285,6 +285,7 @@ EXERCISES = [
             "`np.linalg.norm(samples - center, axis=1)` gives each sample's distance to it.",
         ],
         mistakes=[_squared_radius, _mean_radius, _one_long_vector, _column_lengths],
+        lengths=["samples"],
     ),
     Exercise(
         skipped_nodes,
@@ -302,6 +303,7 @@ EXERCISES = [
             _bound_too_soon,
             _kept_nodes,
         ],
+        lengths=["x", "centers", "radii", "measured"],
     ),
     Exercise(
         worst_shortcut,
@@ -311,6 +313,7 @@ EXERCISES = [
             "Without loops: for one stop b, `D - D[:, [b]] - D[[b], :]` holds every pair's saving.",
         ],
         mistakes=[_longest_detour, _only_in_order, _only_different],
+        lengths=["D"],
     ),
     Exercise(
         ring_bounds,
@@ -321,6 +324,7 @@ EXERCISES = [
             "The table is `np.abs(stored - to_query)`. Take the largest entry of each row.",
         ],
         mistakes=[_one_side, _weakest, _added, _squares_subtracted],
+        lengths=["to_query", "stored"],
     ),
     Exercise(
         guided_search,
@@ -331,5 +335,6 @@ EXERCISES = [
             "`break` as soon as `bounds[row] > B`. The length of the list is then your count.",
         ],
         mistakes=[_measures_all, _trusts_bounds, _stops_at_the_best, _in_row_order, _squared_b],
+        lengths=["x", "X", "bounds"],
     ),
 ]

@@ -1,11 +1,11 @@
 """The exercises of 06_editing_condensing."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
-from nncourse.homework.exercise import Case, Exercise, same
+from nncourse.homework.exercise import Case, Exercise
+from nncourse.homework.forms import AnyOrder
 
 Array = np.ndarray
 
@@ -24,11 +24,6 @@ def _clouds(seed: int, sizes: list[int], c: int) -> Iterator[tuple[Array, Array]
     for n in sizes:
         y = rng.permutation(n) % c
         yield (rng.normal(size=(n, 2)) + y[:, None]).round(3), y
-
-
-def _in_any_order(solution: Any) -> Any:
-    """Accept the solution's rows in any order, as a list, an array or a set."""
-    return lambda answer, *case: same(sorted(answer), solution(*case))
 
 
 def edited_posteriors(posteriors: np.ndarray, rounds: int) -> np.ndarray:
@@ -128,6 +123,12 @@ def _unanimous(X: Array, y: Array, k: int) -> Array:
     return np.flatnonzero(np.all(y[_table(X).argsort()[:, 1 : k + 1]] == y[:, None], axis=1))
 
 
+def _almost_half(X: Array, y: Array, k: int) -> Array:
+    """You keep a sample with k // 2 votes, which is less than half. It needs more than k / 2."""
+    support = np.sum(y[_table(X).argsort()[:, 1 : k + 1]] == y[:, None], axis=1)
+    return np.flatnonzero(support >= k // 2)
+
+
 def _kept_flags(X: Array, y: Array, k: int) -> Array:
     """You returned True or False for each row. `np.flatnonzero` gives the numbers of the True."""
     return np.isin(range(len(X)), wilson_survivors(X, y, k))
@@ -199,6 +200,7 @@ def _consistent_stores() -> Iterator[Case]:
     yield *_line([0, 4, 6, 11], "0011"), [0, 1, 2]
     yield *_line([0, 1, 8, 10], "0011"), [0, 1, 2, 3]
     yield *_line([0, 1, 8, 10], "0011"), [3, 2, 1, 0]
+    yield *_line([0, 7, 15, 26, 27, 29], "110001"), [2, 1, 4, 5, 0, 3]  # a second pass removes more
     for X, y in _clouds(2, [6, 9, 12, 18, 24, 40], 3):
         store = list(range(0, len(X), 2))
         while len(missed := missed_rows(X, y, store)):
@@ -233,6 +235,11 @@ def _list_changed_in_loop(X: Array, y: Array, store: list[int]) -> list[int]:
 def _in_row_order(X: Array, y: Array, store: list[int]) -> list[int]:
     """You tried the prototypes in row order. The order matters, so keep the given one."""
     return trimmed_store(X, y, sorted(store))
+
+
+def _second_pass(X: Array, y: Array, store: list[int]) -> list[int]:
+    """You went through the store again. That can remove more, but here make only one pass."""
+    return trimmed_store(X, y, trimmed_store(X, y, store))
 
 
 def next_prototypes(X: np.ndarray, y: np.ndarray, store: list[int]) -> list[int]:
@@ -295,8 +302,17 @@ EXERCISES = [
             "`y[voters] == y[:, None]` marks the votes for a sample's own class. Count them.",
             "Keep the rows with more than k / 2 such votes: `np.flatnonzero` gives their numbers.",
         ],
-        mistakes=[_dropped_one_by_one, _votes_for_itself, _the_dropped, _unanimous, _kept_flags],
-        accepts=_in_any_order(wilson_survivors),
+        mistakes=[
+            _dropped_one_by_one,
+            _votes_for_itself,
+            _the_dropped,
+            _unanimous,
+            _almost_half,
+            _kept_flags,
+        ],
+        form=AnyOrder(),
+        lengths=["X"],
+        numpy_alone=True,
     ),
     Exercise(
         missed_rows,
@@ -306,7 +322,8 @@ EXERCISES = [
             "`argmin(axis=1)` gives places in the store, so the answers are `y[store][places]`.",
         ],
         mistakes=[_place_as_row, _stored_left_out, _the_right_ones, _flags],
-        accepts=_in_any_order(missed_rows),
+        form=AnyOrder(),
+        lengths=["X"],
     ),
     Exercise(
         trimmed_store,
@@ -315,8 +332,15 @@ EXERCISES = [
             "Keep a copy, `kept`. For each prototype of `store`, build the list `kept` without it.",
             "If 1-NN on that shorter list misses no row of X (exercise 6.3), it becomes `kept`.",
         ],
-        mistakes=[_judged_together, _only_itself_checked, _list_changed_in_loop, _in_row_order],
-        accepts=_in_any_order(lambda *case: sorted(trimmed_store(*case))),
+        mistakes=[
+            _judged_together,
+            _only_itself_checked,
+            _list_changed_in_loop,
+            _in_row_order,
+            _second_pass,
+        ],
+        form=AnyOrder(),
+        lengths=["X"],
     ),
     Exercise(
         next_prototypes,
@@ -327,6 +351,7 @@ EXERCISES = [
             "If that list is not empty, add `rows[distances[rows].argmin()]`.",
         ],
         mistakes=[_all_the_wrong, _enemy_from_anywhere, _first_in_cell],
-        accepts=_in_any_order(next_prototypes),
+        form=AnyOrder(),
+        lengths=["X"],
     ),
 ]

@@ -1,12 +1,12 @@
 """The exercises of 07_neighbor_function_clustering."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 
 from nncourse.clustering import matrices
 from nncourse.homework.exercise import Case, Exercise
+from nncourse.homework.forms import AnyOrder, Groups
 
 Pairs = list[tuple[int, int]]
 
@@ -20,17 +20,9 @@ def _point_sets() -> Iterator[np.ndarray]:
         yield rng.permutation(np.unique(rng.normal(0, n / 2, (n, 2)).astype(int), axis=0))
 
 
-def _same_pairs(solution: Callable[..., Pairs]) -> Callable[..., bool]:
-    return lambda answer, *case: sorted(map(tuple, answer)) == solution(*case)
-
-
-def _same_groups(solution: Callable[..., np.ndarray]) -> Callable[..., bool]:
-    def accepts(answer: Any, *case: Any) -> bool:
-        expected = solution(*case)
-        matches = set(zip(answer, expected, strict=True))
-        return len(matches) == len(set(answer)) == len(set(expected))
-
-    return accepts
+def _with_large_losses() -> np.ndarray:
+    """An outlier, a chain of 103 points with growing gaps, and a distant pair."""
+    return np.array([-20_000, *np.arange(103) ** 2, 90_000, 90_001])[:, None]
 
 
 def pair_loss(X: np.ndarray, i: int, j: int) -> int:
@@ -87,7 +79,7 @@ def least_loss_pairs(L: np.ndarray) -> list[tuple[int, int]]:
 
 
 def _loss_matrices() -> Iterator[Case]:
-    return ((matrices(X).losses,) for X in _point_sets())
+    return ((matrices(X).losses,) for X in [*_point_sets(), _with_large_losses()])
 
 
 def _listed(linked: np.ndarray) -> Pairs:
@@ -178,7 +170,8 @@ def merged_labels(L: np.ndarray, links: list[tuple[int, int]], initial: np.ndarr
 
 def _linked_sets() -> Iterator[Case]:
     lines = [[0, 10, 21, 31], [0, 10, 21, 31, 52], [0, 10, 22, 32, 43, 53, 80, 300, 310]]
-    for X in sorted([np.array(line)[:, None] for line in lines] + [*_point_sets()], key=len):
+    sets = [*(np.array(line)[:, None] for line in lines), *_point_sets(), _with_large_losses()]
+    for X in sorted(sets, key=len):
         L = matrices(X).losses
         links = least_loss_pairs(L)
         yield L, links, np.unique(connected_labels(len(L), links), return_inverse=True)[1]
@@ -250,6 +243,8 @@ def _hearings() -> Iterator[Case]:
     for X in _point_sets():
         k = 1 + len(X) // 4
         yield matrices(X).ranks, k, k, 1 + k
+        yield matrices(X).ranks, k + 2, k, k
+        yield matrices(X).ranks, k - 1, k + 1, 2
 
 
 def _shared_neighbors(M: np.ndarray, t: int, k: int, needed: int) -> Pairs:
@@ -269,6 +264,11 @@ def _any_loss(M: np.ndarray, t: int, k: int, needed: int) -> Pairs:
     return witnessed_pairs(M, 2 * len(M), k, needed)
 
 
+def _limits_swapped(M: np.ndarray, t: int, k: int, needed: int) -> Pairs:
+    """You swapped t and k. The loss is at most t, and a witness's ranks are at most k."""
+    return witnessed_pairs(M, k, t, needed)
+
+
 EXERCISES = [
     Exercise(
         pair_loss,
@@ -278,6 +278,7 @@ EXERCISES = [
             "The rank of j for i is `np.sum(from_i < from_i[j])`, because i itself is counted.",
         ],
         mistakes=[_two_not_subtracted, _subtracted_twice, _one_rank_doubled, _ties_counted],
+        lengths=["X"],
     ),
     Exercise(
         least_loss_pairs,
@@ -287,7 +288,7 @@ EXERCISES = [
             "Put `(min(i, j), max(i, j))` into a set, so that each link appears once.",
         ],
         mistakes=[_first_minimizer, _both_must_choose, _lower_row_chooses],
-        accepts=_same_pairs(least_loss_pairs),
+        form=AnyOrder(),
     ),
     Exercise(
         connected_labels,
@@ -297,7 +298,8 @@ EXERCISES = [
             "For each link (i, j), give i's label to every point that now has j's label.",
         ],
         mistakes=[_one_point_moved, _one_pass_of_minima, _unlinked_together],
-        accepts=_same_groups(connected_labels),
+        form=Groups(),
+        numpy_alone=True,
     ),
     Exercise(
         merged_labels,
@@ -314,7 +316,7 @@ EXERCISES = [
             _one_round,
             _a_over_all_pairs,
         ],
-        accepts=_same_groups(merged_labels),
+        form=Groups(),
     ),
     Exercise(
         witnessed_pairs,
@@ -323,7 +325,7 @@ EXERCISES = [
             "`M[i] <= k` says, for each w, whether i is in the neighborhood of w.",
             "The pair (i, j) has `np.sum((M[i] <= k) & (M[j] <= k))` witnesses.",
         ],
-        mistakes=[_shared_neighbors, _product_of_booleans, _any_loss],
-        accepts=_same_pairs(witnessed_pairs),
+        mistakes=[_shared_neighbors, _product_of_booleans, _any_loss, _limits_swapped],
+        form=AnyOrder(),
     ),
 ]
