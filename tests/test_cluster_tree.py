@@ -259,3 +259,49 @@ def test_many_branches():
 def test_ranks_equal_those_of_a_stable_sort(seed, n):
     values = np.random.default_rng(seed).integers(0, 4, (n, 6)).astype(float)
     assert_array_equal(branch_and_bound.ranks(values) + 1, rankdata(values, "ordinal", axis=0))
+
+
+def random_groups(rows, rng):
+    if len(rows) < 2 or rng.random() < 0.25:
+        return rows
+    cuts = np.unique(rng.integers(1, len(rows), 3))
+    return [random_groups(part.tolist(), rng) for part in np.split(np.array(rows), cuts)]
+
+
+@each_rule
+@pytest.mark.parametrize("seed", range(8))
+def test_any_given_groups_give_the_exact_answers(seed, rules):
+    rng = np.random.default_rng(seed)
+    X, Q = rng.integers(0, 4, (2, 25, 2))  # with ties, and identical rows in different groups
+    order = rng.permutation(25).tolist()
+    groups = [random_groups(order[:15], rng), [random_groups(order[15:], rng)]]
+    for queries in (Q, None):
+        assert_same_as_index(X, queries, 3, {"groups": groups, "rules": rules})
+
+
+def test_given_groups_are_the_nodes():
+    X = [[0], [0], [3], [10], [20], [24]]
+    tree = nn.ClusterTree(X, groups=[[2, 0, 1], [[3], [4, 5]]], rules="lecture")
+    nodes = sorted(all_nodes(tree.root), key=lambda node: node.number)[1:]
+    assert [node.rows.tolist() for node in nodes] == [[2, 0, 1], [3, 4, 5], [3], [4, 5]]
+    assert_allclose([[*n.center, n.radius] for n in nodes], [[1, 2], [18, 8], [10, 0], [22, 2]])
+    assert tree.search([[11]]).distance_counts.tolist() == [5]
+    by_label = nn.ClusterTree(X, groups=list("bbbaab")).root.children
+    assert [node.rows.tolist() for node in by_label] == [[0, 1, 2, 5], [3, 4]]
+
+
+@pytest.mark.parametrize(
+    ("groups", "message"),
+    [
+        ([[1, 2], [3]], "sample 0 in 0 places"),
+        ([[0, 1], [1, 2]], "sample 1 in 2 places"),
+        ([[0, 1], [2, 3]], "holds 3, but the samples are numbered from 0 to 2"),
+        ([[0, 1, 2], []], "none may be empty"),
+        ([0, [1, 2]], "either sample numbers or smaller groups"),
+        ([[0.5, 1], [2]], "either sample numbers or smaller groups"),
+        (2, "either sample numbers or smaller groups"),
+    ],
+)
+def test_faulty_groups(groups, message):
+    with pytest.raises(ValueError, match=message):
+        nn.ClusterTree([[0], [1], [2]], groups=groups)

@@ -64,9 +64,11 @@ class BranchAndBound:
         """Note the distance to each node's center. Then branch, or scan if the node is a leaf."""
         tree = self.tree
         self.path.ravel()[self.cells(tree.level[nodes], queries)] = to_center
-        is_leaf = tree.first_child[nodes] == 0
-        if not is_leaf.all():
-            self.branch(queries[~is_leaf], nodes[~is_leaf])
+        n_children = tree.n_children[nodes]
+        is_leaf = n_children == 0
+        for count in np.flatnonzero(np.bincount(n_children)[1:]) + 1:
+            alike = n_children == count
+            self.branch(queries[alike], nodes[alike], count)
         queries, leaves, done = queries[is_leaf], nodes[is_leaf], 0
         while leaves.size:
             self.scan(
@@ -82,13 +84,13 @@ class BranchAndBound:
         top = self.cells(height, queries)
         return self.waiting.take(top), self.waiting_distance.take(top)
 
-    def branch(self, queries: Integers, nodes: Integers) -> None:
+    def branch(self, queries: Integers, nodes: Integers, n_children: int) -> None:
         """Measure the children's centers, and stack the children with the nearest on top."""
-        first, each = self.tree.first_child[nodes], np.arange(self.tree.branching)[:, None]
+        first, each = self.tree.first_child[nodes], np.arange(n_children)[:, None]
         to_center = self.measure(queries, self.tree.center.take(first + each, axis=0))
         if self.report:
             self.report("center", (first + each).ravel(), to_center.ravel())
-        self.height[queries] = height = self.height[queries] + self.tree.branching
+        self.height[queries] = height = self.height[queries] + n_children
         places = self.cells(height - 1 - ranks(to_center), queries)
         self.waiting.ravel()[places] = first + each
         self.waiting_distance.ravel()[places] = to_center

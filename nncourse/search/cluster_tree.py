@@ -1,5 +1,6 @@
 """ClusterTree: Fukunaga and Narendra's fast search, which counts the distances that it computes."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,16 +12,19 @@ from nncourse._support.types import Floats, Integers
 from nncourse.search._fast.spatial import spatial_order
 from nncourse.search.branch_and_bound import RULES, BranchAndBound
 from nncourse.search.copies import Copies
+from nncourse.search.groups import GivenHierarchy, as_groups
 from nncourse.search.hierarchy import PIECE, Hierarchy, Node
 from nncourse.search.index import refuse_overflow, without_self
 from nncourse.search.metrics import make_metric
 
 TRUE_METRICS = ("euclidean", "manhattan", "chebyshev", "minkowski", "mahalanobis")
-NO_TRIANGLE = "breaks the triangle inequality, so the rules would skip true neighbors"
 REFUSALS = {
-    "sqeuclidean": f'{NO_TRIANGLE}. Use "euclidean", which has the same neighbors',
-    "cosine": f'{NO_TRIANGLE}. Scale every row to length 1 and use "euclidean"',
-    "geodesic": "runs along a graph of the samples, and a mean is not on it. Use NeighborIndex",
+    "sqeuclidean": "ClusterTree needs a true metric. 'sqeuclidean' breaks the triangle inequality, "
+    'so the rules would skip true neighbors. Use "euclidean", which has the same neighbors.',
+    "cosine": "ClusterTree needs a true metric. 'cosine' breaks the triangle inequality, "
+    'so the rules would skip true neighbors. Scale every row to length 1 and use "euclidean".',
+    "geodesic": "ClusterTree needs a true metric. 'geodesic' runs along a graph of the samples, "
+    "and a mean is not on it. Use NeighborIndex.",
 }
 
 
@@ -66,6 +70,9 @@ class ClusterTree:
         covariance), as for NeighborIndex.
     random_state : int
         Chooses where k-means starts. That changes the counts, and never the answers.
+    groups : nested lists of row numbers, optional
+        The tree of a textbook problem, in place of k-means: [[0, 1], [[2], [3, 4]]] has a leaf
+        and a node with two leaves. A flat list gives each row's group, for a tree of one level.
 
     Examples
     --------
@@ -88,25 +95,31 @@ class ClusterTree:
         p: float | None = None,
         covariance: ArrayLike | None = None,
         random_state: int | None = 0,
+        groups: Iterable | None = None,
     ):
         samples = as_samples(X)
         self.n_samples, self.n_features = samples.shape
-        self.branching = as_count(branching, "branching", least=2)
+        branching = as_count(branching, "branching", least=2)
         levels = None if levels is None else as_count(levels, "levels", least=0)
         if rules not in RULES:
-            raise ValueError(f"Unknown rules {rules!r}. Choose one of: {', '.join(RULES)}.")
+            choices = ", ".join(RULES)
+            raise ValueError(f"Unknown rules {rules!r}. Choose one of: {choices}.")
         if metric not in TRUE_METRICS:
-            reason = REFUSALS.get(metric, f"is not one of: {', '.join(TRUE_METRICS)}")
-            raise ValueError(f"ClusterTree needs a true metric. {metric!r} {reason}.")
+            choices = ", ".join(TRUE_METRICS)
+            unknown = f"ClusterTree needs a true metric. {metric!r} is not one of: {choices}."
+            raise ValueError(REFUSALS.get(metric, unknown))
         self.rules = rules
         distance = make_metric(metric, samples, p, covariance)
 
-        self._copies = Copies(samples)
-        distinct = samples.take(self._copies.first, axis=0)
-        order = np.random.default_rng(random_state).permutation(len(distinct))
-        with np.errstate(over="ignore", invalid="ignore"):
-            self._tree = Hierarchy(distinct, distance, self.branching, levels, order)
-        self.levels = self._tree.levels
+        if groups is None:
+            self._copies = Copies(samples)
+            distinct = samples.take(self._copies.first, axis=0)
+            order = np.random.default_rng(random_state).permutation(len(distinct))
+            self._tree = Hierarchy(distinct, distance, branching, levels, order)
+        else:  # identical rows stay apart, since each counts in the mean of its own group
+            self._copies = Copies(np.arange(float(len(samples)))[:, None])
+            self._tree = GivenHierarchy(samples.copy(), distance, as_groups(groups, len(samples)))
+        self.branching, self.levels = self._tree.branching, self._tree.levels
         self.root = self._node(0)
 
     def search(self, Q: ArrayLike | None = None, k: int = 1) -> SearchResult:
@@ -147,7 +160,7 @@ class ClusterTree:
         tree = self._tree
         distances, rows = np.empty((len(Q), k)), np.empty((len(Q), k), np.intp)
         counts = np.empty(len(Q), np.intp)
-        widest_leaf = min(int(tree.size[tree.first_child == 0].max()), PIECE)
+        widest_leaf = min(int(tree.size[tree.n_children == 0].max()), PIECE)
         per_query = max(k, widest_leaf, tree.branching * max(tree.levels, self.n_features))
         order = spatial_order(Q)
         for part in row_blocks(len(Q), per_query, 2 * BLOCK_SIZE):

@@ -20,24 +20,25 @@ class Hierarchy:
     """The tree as a table with one entry for each node p. Node 0 is the root.
 
     The samples are listed in `order` so that each node's lie together: X_p is `members(p)`.
-    A node is a leaf if `first_child[p]` is 0, and otherwise has `branching` children in a row.
+    Its `n_children[p]` children, at most `branching`, are numbered from `first_child[p]` on.
     `to_center[l, n]` is the distance from sample `order[n]` to the center above it on level l. It
     is nan where the search has nothing to use: at the root, below a leaf and past the last sample.
     """
 
+    @np.errstate(over="ignore", invalid="ignore")
     def __init__(
         self, X: Floats, metric: Metric, branching: int, levels: int | None, order: Integers
     ):
         self.X, self.metric, self.branching, self.order = X, metric, branching, order
-        self.start, self.level, self.first_child = (np.zeros(1, np.intp) for _ in range(3))
+        self.start, self.level, self.first_child, self.n_children = np.zeros((4, 1), np.intp)
         self.size = np.array([len(X)])  # N_p
         self.center = means(X, np.zeros(len(X), np.intp))  # M_p
         self.radius = metric.between(X, self.center).max(keepdims=True)  # r_p
 
-        largest_leaf = max(branching, LEAF_SIZE) if levels is None else branching
+        self.largest_leaf = max(branching, LEAF_SIZE) if levels is None else branching
         to_center = [np.full(len(X), np.nan)]
         for level in range(MOST_LEVELS if levels is None else levels):
-            parents = np.flatnonzero((self.level == level) & (self.size > largest_leaf))
+            parents = np.flatnonzero((self.level == level) & self._is_parent())
             if not parents.size:
                 break
             to_center.append(self._split(parents))
@@ -49,12 +50,20 @@ class Hierarchy:
     def members(self, p: int) -> Integers:
         return self.order[self.start[p] : self.start[p] + self.size[p]]
 
+    def _is_parent(self) -> np.ndarray:
+        """True for each node so far that is to have children."""
+        return self.size > self.largest_leaf
+
+    def _divide(self, parents: Integers, points: Floats) -> tuple[Integers, Integers]:
+        """How many children each parent gets, and to which of them all each point goes."""
+        child = k_means(points, self.size[parents], self.branching, self.metric)
+        return np.full_like(parents, self.branching), child
+
     def _split(self, parents: Integers) -> Floats:
         """Add the children of all these nodes. Return each sample's distance to its new center."""
-        sizes = self.size[parents]
-        places = ranges(self.start[parents], sizes)
+        places = ranges(self.start[parents], self.size[parents])
         points = self.X.take(self.order[places], axis=0)
-        child = k_means(points, sizes, self.branching, self.metric)
+        n_children, child = self._divide(parents, points)
 
         center, size = means(points, child), np.bincount(child)
         distances = self.metric.between(points, center.take(child, axis=0))
@@ -63,9 +72,11 @@ class Hierarchy:
         by_child = np.argsort(child, kind="stable")
         self.order[places] = self.order[places[by_child]]
 
-        self.first_child[parents] = len(self.size) + self.branching * np.arange(len(parents))
+        self.first_child[parents] = len(self.size) + starts(n_children)
+        self.n_children[parents] = n_children
+        self.n_children = np.r_[self.n_children, np.zeros_like(size)]
         self.first_child = np.r_[self.first_child, np.zeros_like(size)]
-        self.level = np.r_[self.level, np.repeat(self.level[parents] + 1, self.branching)]
+        self.level = np.r_[self.level, np.repeat(self.level[parents] + 1, n_children)]
         self.start = np.r_[self.start, places[starts(size)]]
         self.size = np.r_[self.size, size]
         self.center = np.r_[self.center, center]
@@ -164,7 +175,7 @@ class Node:
     def children(self) -> list[Node]:
         """The nodes just below this one: none for a leaf."""
         first = int(self._tree.first_child[self.number])
-        numbers = range(first, first + self._tree.branching) if first else []
+        numbers = range(first, first + self._tree.n_children[self.number])
         return [Node(self._tree, self._row_numbers, number) for number in numbers]
 
     def __repr__(self) -> str:
