@@ -64,3 +64,12 @@ def test_the_step_through_finds_the_neighbor_in_a_later_leaf():
     assert f"{np.linalg.norm(X - x, axis=1).min():.2f}" == "0.17"
     assert "0.19" in shown and "0.17" in shown
     assert tree.search([x]).distance_counts.tolist() == [9 + 8]
+
+
+def test_the_step_through_shows_which_of_two_near_centers_is_nearer():
+    X, x = np.random.default_rng(0).normal(size=(50, 2)), [-0.4, -0.9]
+    tree = nn.ClusterTree(X, branching=3, levels=2, rules="lecture")
+    first, _, third = (np.linalg.norm(child.center - x) for child in tree.root.children)
+    assert f"{first:.2f}" == f"{third:.2f}" and f"{first:.3f}" != f"{third:.3f}"
+    shown = trees.step_slider(X, tree, x=x, start=1).first_picture.alt
+    assert f"{first:.3f}" in shown and f"{third:.3f}" in shown

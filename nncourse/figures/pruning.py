@@ -68,8 +68,8 @@ def rules_slider() -> Slider:
             ax.add_artist(Circle(M, max(5 - B, 0), fc=(ORANGE, 0.2), ec=ORANGE, ls="--"))
             draw_samples(ax, M + offsets[skipped], "rule 2")
             draw_samples(ax, M + offsets[~skipped], "sample")
-            finding = f"B = {B:g}: rule 1 fails, and rule 2 skips {skipped.sum()} of {len(stored)}"
-            finding += " samples"
+            count, total = skipped.sum(), len(stored)
+            finding = f"B = {B:g}: rule 1 fails, and rule 2 skips {count} of {total} samples"
         ax.set_title(finding)
         return f"The ball around a query, and the ball of a node. {finding}."
 
@@ -97,7 +97,8 @@ def rings_slider(X: Floats, x: ArrayLike, centers: ArrayLike, B: float) -> Slide
         left = in_ring[:, :used].all(axis=1)
         draw_samples(ax, X[~left], "rule 2", scale=0.45)
         draw_samples(ax, X[left], "sample", scale=0.7)
-        finding = f"{used} center{'s' * (used > 1)}: {left.sum()} of {len(X):,} samples are left"
+        count, total = left.sum(), len(X)
+        finding = f"Centers used: {used}. Samples left: {count} of {total:,}"
         ax.set_title(finding)
         return f"A ring around each center passes through the query. {finding}."
 
@@ -130,5 +131,6 @@ def show_kd_tree(X: Floats, x: ArrayLike, k: int, levels: int = 6) -> Picture:
     ax.plot(*X.T, ".", color=GRAY, ms=2.5)
     ax.add_patch(Circle(x, B, **BALL | {"fc": (GREEN, 0.35)}))
     mark_query(ax, x).set(markersize=10)
-    ax.set_title(f"The ball of {k} neighbors touches {sum(touched)} of {len(boxes)} boxes")
+    count, total = sum(touched), len(boxes)
+    ax.set_title(f"The ball of {k} neighbors touches {count} of {total} boxes")
     return Picture.of(figure, f"A k-d tree cuts the plane into boxes. {ax.get_title('left')}.")

@@ -76,8 +76,9 @@ def level_slider(X: Floats, tree: ClusterTree) -> Slider:
             ax.add_artist(Circle(node.center, node.radius, fill=False, ec=style["color"], lw=1))
         ax.plot(*np.array([node.center for node in nodes]).T, "+", color=INK, ms=9, mew=1.8)
         radius = np.mean([node.radius for node in nodes])
-        count = f"{len(nodes)} node{'s' * (len(nodes) > 1)}"
-        ax.set_title(f"Level {level}: {count}, with a mean radius of {radius:.2f}")
+        count = len(nodes)
+        finding = f"Level {level}: {count} nodes, with a mean radius of {radius:.2f}"
+        ax.set_title(finding if level else f"Level 0: the root, with a radius of {radius:.2f}")
         return f"Samples colored by cluster, with a circle around each. {ax.get_title('left')}."
 
     return Slider(figure, draw, level=Control("level", range(tree.levels + 1), min(2, tree.levels)))
@@ -127,30 +128,39 @@ def _scenes(steps: list[Step]) -> list[list[Step]]:
     return scenes
 
 
+def _told_apart(values: list[float]) -> list[str]:
+    """The values to two decimals, or to as many more as it takes to show which is less."""
+    places = next((n for n in range(2, 6) if len({round(v, n) for v in values}) == len(values)), 2)
+    return [f"{value:.{places}f}" for value in values]
+
+
 def _caption(scene: list[Step], node: Node, to_center: float, B: float) -> str:
     """What happens at this node, and why. B is the bound before the scene."""
     action, _, value, new_B = scene[-1]
     p, bound = node.number, f"{B:.2f}".replace("inf", "∞")
     if action == "center":
-        found = ", ".join(f"{step.value:.2f}" for step in scene)
+        found = ", ".join(_told_apart([step.value for step in scene]))
         return (
             f"Measure the centers of node {p}'s children\nD(x, M) = {found}. Try the nearest first"
         )
-    if action == "sample":
-        outcome = (
-            f"so B shrinks from {bound} to {new_B:.2f}" if new_B < B else f"so B stays {bound}"
+    if action == "sample" and new_B < B:
+        return (
+            f"Measure a sample of node {p}\n"
+            f"D(x, xᵢ) = {value:.2f}, so B shrinks from {bound} to {new_B:.2f}"
         )
-        return f"Measure a sample of node {p}\nD(x, xᵢ) = {value:.2f}, {outcome}"
+    if action == "sample":
+        return f"Measure a sample of node {p}\nD(x, xᵢ) = {value:.2f}, so B stays {bound}"
     if action == "rule 2":
-        stored = to_center - min(step.value for step in scene)
-        count = f"{len(scene)} sample{'s' * (len(scene) > 1)}"
-        test = f"{bound} + {stored:.2f}{' or less' * (len(scene) > 1)} < {to_center:.2f}"
-        return f"Rule 2 skips {count} of node {p}\nB + D(xᵢ, M) < D(x, M):  {test}"
+        stored, count = to_center - min(step.value for step in scene), len(scene)
+        test = f"B + D(xᵢ, M) < D(x, M):  {bound} + {stored:.2f} < {to_center:.2f}"
+        if count == 1:
+            return f"Rule 2 skips a sample of node {p}\n{test}"
+        return f"Rule 2 skips {count} samples of node {p}, even the outermost\n{test}"
     if p == 0:
         return "Start at the root\nNo sample is measured yet, so B = ∞"
-    verb, sign = ("Rule 1 skips", "<") if action == "rule 1" else ("Enter", "≥")
-    test = f"{bound} + {node.radius:.2f} {sign} {to_center:.2f}"
-    return f"{verb} node {p}\nB + r {sign} D(x, M):  {test}"
+    sign = "<" if action == "rule 1" else "≥"
+    test = f"B + r {sign} D(x, M):  {bound} + {node.radius:.2f} {sign} {to_center:.2f}"
+    return f"Rule 1 skips node {p}\n{test}" if action == "rule 1" else f"Enter node {p}\n{test}"
 
 
 def step_slider(X: Floats, tree: ClusterTree, x: ArrayLike, k: int = 1, start: int = 0) -> Slider:
@@ -189,10 +199,9 @@ def step_slider(X: Floats, tree: ClusterTree, x: ArrayLike, k: int = 1, start: i
             spots = np.reshape([places[n] for n in places if verdicts.get(n) == verdict], (-1, 2))
             side.plot(*spots.T, "s" if verdict == "rule 1" else "o", ms=18, mfc=shade, mec=GRAY)
         side.plot(*places[node], "o", ms=26, mfc="none", mec=INK, mew=2)
-        measured = np.sum(fates == "sample")
-        side.set_title(
-            f"{len(known) + measured} distances so far\ncenters {len(known)}, samples {measured}"
-        )
+        centers, samples = len(known), np.sum(fates == "sample")
+        total = centers + samples
+        side.set_title(f"{total} distances so far\ncenters {centers}, samples {samples}")
         return f"Step {step} of a search. {ax.get_title('left')}.".replace("\n", ". ")
 
     last = len(scenes) - 1
@@ -229,9 +238,8 @@ def show_fates(X: Floats, trees: dict[str, ClusterTree], x: ArrayLike) -> Pictur
             draw_samples(ax, X[fates == fate], fate, scale)
         mark_query(ax, x).set(markersize=10, markerfacecolor=INK)
         centers = sum(step.action == "center" for step in steps)
-        ax.set_title(
-            f"{as_text(name)}\nmeasured: centers {centers}, samples {np.sum(fates == 'sample')}"
-        )
+        name, samples = as_text(name), np.sum(fates == "sample")
+        ax.set_title(f"{name}\nmeasured: centers {centers}, samples {samples}")
         ax.label_outer()
     marks = [Line2D([], [], ls="", **FATES[fate]) for fate in ("sample", "rule 1", "rule 2")]
     figure.legend(handles=marks, loc="outside lower center", ncols=3)
