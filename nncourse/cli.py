@@ -1,71 +1,166 @@
-"""The `nncourse` command."""
+"""The `nncourse` command. A subcommand is a function here, and its arguments in `_parser`."""
 
 import argparse
-import os
+import re
 import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
 from pathlib import Path
+from typing import Any, NoReturn, TextIO
 
-from nncourse._support.workspace import FIRST_NOTEBOOK, copy_course
+from nncourse._support.editions import report
+from nncourse._support.editions.update import Outcome, Update
+from nncourse._support.files import save_new
+from nncourse._support.launch import loose_words, refusal, start_lab
+from nncourse._support.workspace import copy_course, is_the_source, is_working_folder
 
 DEFAULT_FOLDER = "my-course"
 
 
-def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
-    # The folder comes before any option, or the 9000 of `start --port 9000` would be taken for it.
-    own = next((i for i, word in enumerate(arguments) if _is_lab_option(word)), len(arguments))
-    own = own if arguments[:1] == ["start"] else len(arguments)
-    options = _parser().parse_args(arguments[:own])
-    folder = options.folder.expanduser().absolute()
+def start(folder: Path, lab_options: list[str]) -> None:
+    copy(folder)
+    start_lab(folder, lab_options)
+
+
+def copy(folder: Path) -> None:
+    _write_files(copy_course, folder)
+    if not is_the_source(folder):
+        _say(report.behind_notice(folder), sys.stderr)
+
+
+def update(folder: Path | None) -> None:
+    folder = folder or _own_folder()
+    if is_the_source(folder):
+        _fail(f"{folder} is the course's own source. Name your working folder.")
+    if not is_working_folder(folder):
+        _fail(f"{folder} holds no copy of the course. Name the folder that nncourse start made.")
+    job, changes = Update(folder), []
+    with _writing(folder):
+        for change in job.apply():
+            changes.append(change)
+            _say(report.describe(change))
+    _say(report.summary(job, changes))
+    if any(change.outcome in (Outcome.UNREADABLE, Outcome.UNWRITABLE) for change in changes):
+        _fail("Some files could not be updated. They are named above.")
+
+
+def grade(paths: list[Path], csv: Path | None) -> None:
+    from nncourse.homework import grading, marks  # imports every chapter
+
     try:
-        _report(_write(options.command, folder), folder)
-    except OSError as error:
-        sys.exit(f"nncourse: cannot write {error.filename or folder}: {error.strerror}.")
-    if options.command == "start":
-        start_lab(folder, arguments[own:])
+        files = grading.find_notebooks(path.expanduser() for path in paths)
+    except FileNotFoundError as error:
+        _fail(str(error))
+    if not files:
+        _fail("There are no notebooks to grade there. If they are in a ZIP file, unpack it first.")
+    sheets = []
+    for sheet in grading.grade(files):
+        sheets.append(sheet)
+        _say(marks.describe(sheet))
+    _say(marks.summary(sheets))
+    if csv:
+        with _writing(csv):
+            saved = save_new(csv, marks.as_csv(sheets))
+        _say([f"The marks are in {saved}."])
 
 
-def _write(command: str, folder: Path) -> dict[Path, bool]:
-    if command == "export-nbgrader":
-        from nncourse.homework.export import export_nbgrader  # imports every chapter
+def export_nbgrader(folder: Path) -> None:
+    from nncourse.homework import export  # imports every chapter
 
-        return export_nbgrader(folder)
-    return copy_course(folder)
-
-
-def _is_lab_option(word: str) -> bool:
-    return word.startswith("-") and word not in ("-h", "--help")
+    _write_files(export.export_nbgrader, folder)
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("nncourse", description="A course on nearest neighbors.")
+    parser.add_argument("--version", action="version", version=f"nncourse {version('nncourse')}")
     commands = parser.add_subparsers(dest="command", required=True)
-    start = commands.add_parser(
-        "start",
-        help="copy the course to a working folder and open it in JupyterLab",
-        epilog="Options after the folder go to JupyterLab, such as --port 9000 or --no-browser.",
+
+    def add(run: Callable[..., None], purpose: str) -> argparse.ArgumentParser:
+        """The subcommand that calls `run`, with each of its arguments by name."""
+        name = run.__name__.replace("_", "-")
+        command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        command.set_defaults(run=run)
+        return command
+
+    command = add(start, "Copy the course to a working folder, and open it in JupyterLab.")
+    command.add_argument("folder", type=_path, nargs="?", help="The default is my-course.")
+    command.epilog = "Other options go to JupyterLab, such as --port 9000 or --no-browser."
+
+    command = add(copy, "Copy the notebooks, data and manual. This never overwrites a file.")
+    command.add_argument("folder", type=_path)
+
+    command = add(update, "Bring a working folder up to this edition, and keep your work.")
+    command.add_argument(
+        "folder", type=_path, nargs="?", help="The default is my-course, or the one you are in."
     )
-    start.add_argument(
-        "folder", type=Path, nargs="?", default=DEFAULT_FOLDER, help="default: %(default)s"
-    )
-    copy = commands.add_parser("copy", help="copy the notebooks and data; never overwrites a file")
-    copy.add_argument("folder", type=Path)
-    export = commands.add_parser(
-        "export-nbgrader", help="write the chapters to FOLDER/source as nbgrader assignments"
-    )
-    export.add_argument("folder", type=Path)
+
+    command = add(grade, "Judge the homework in saved notebooks. This runs their code.")
+    command.add_argument("paths", type=Path, nargs="+", metavar="path", help="A file or a folder.")
+    command.add_argument("--csv", type=_path, metavar="FILE", help="Also save the marks here.")
+
+    command = add(export_nbgrader, "Write the chapters to FOLDER/source as nbgrader assignments.")
+    command.add_argument("folder", type=_path)
     return parser
 
 
-def _report(written: dict[Path, bool], folder: Path) -> None:
-    new = sum(written.values())
-    message = f"{folder}: {new} new files, {len(written) - new} already there and left as they are."
-    print(message, file=sys.stderr)  # unlike stdout, it never fails on a character that it lacks
+def main(arguments: list[str] | None = None) -> None:
+    options = _parse(sys.argv[1:] if arguments is None else arguments)
+    del options["command"]
+    try:
+        options.pop("run")(**options)
+    except KeyboardInterrupt:
+        _fail("Stopped. Nothing is lost, and you can run the command again.")
 
 
-def start_lab(folder: Path, lab_options: list[str]) -> None:
-    """Run JupyterLab in the folder, with its own defaults: a token, and loopback only."""
-    from jupyterlab.labapp import LabApp  # slow to import, and only this command needs it
+def _parse(arguments: list[str]) -> dict[str, Any]:
+    parser = _parser()
+    if arguments[:1] != ["start"]:
+        return vars(parser.parse_args(arguments))
+    # The folder goes first, or argparse would take the 9000 of `--port 9000` for it.
+    words = arguments[1:]
+    loose = loose_words(words)
+    folder = words.pop(loose[0]) if loose else DEFAULT_FOLDER
+    options, lab_options = parser.parse_known_args(["start", folder, *words])
+    if message := refusal(lab_options):
+        parser.error(message)
+    return vars(options) | {"lab_options": lab_options}
 
-    os.chdir(folder)
-    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{FIRST_NOTEBOOK}", *lab_options])
+
+def _path(text: str) -> Path:
+    return Path(text).expanduser().absolute()
+
+
+def _own_folder() -> Path:
+    """The default folder if there is one, or else the working folder that we are in."""
+    default = _path(DEFAULT_FOLDER)
+    nearby = (default, default.parent, default.parent.parent)
+    return next((f for f in nearby if is_working_folder(f) and not is_the_source(f)), default)
+
+
+@contextmanager
+def _writing(place: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        _fail(f"cannot write {error.filename or place}: {error.strerror}.")
+
+
+def _write_files(write: Callable[[Path], dict[Path, bool]], folder: Path) -> None:
+    with _writing(folder):
+        written = write(folder)
+    new, kept = sum(written.values()), len(written) - sum(written.values())
+    _say([f"{folder}: {new} new files, {kept} already there and left as they are."], sys.stderr)
+
+
+def _say(lines: Iterable[str], stream: TextIO | None = None) -> None:
+    """Print, with escapes for control characters and for those that the terminal lacks."""
+    stream = stream or sys.stdout
+    encoding = stream.encoding or "utf-8"
+    for line in lines:
+        plain = re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], line)
+        print(plain.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+
+
+def _fail(message: str) -> NoReturn:
+    sys.exit(f"nncourse: {message}")

@@ -1,11 +1,15 @@
+import json
 import re
 import tomllib
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 import yaml
 
 from nncourse import cli
+from nncourse._support.workspace import FIRST_NOTEBOOK
+from tests.lab import running_course
 from tools.course import NOTEBOOKS, ROOT
 
 
@@ -40,6 +44,9 @@ def test_a_file_in_place_of_the_folder_is_a_clear_error(tmp_path):
         ([], "my-course", []),
         (["--port", "9000"], "my-course", ["--port", "9000"]),
         (["work", "--no-browser"], "work", ["--no-browser"]),
+        (["--port", "8932", "other"], "other", ["--port", "8932"]),
+        (["--no-browser", "other", "--port=1"], "other", ["--no-browser", "--port=1"]),
+        (["--ServerApp.port", "1", "-y", "other"], "other", ["--ServerApp.port", "1", "-y"]),
     ],
 )
 def test_start_passes_options_on(arguments, folder, options, tmp_path, monkeypatch):
@@ -49,6 +56,43 @@ def test_start_passes_options_on(arguments, folder, options, tmp_path, monkeypat
     cli.main(["start", *arguments])
     assert calls == [(Path.cwd() / folder, options)]
     assert (tmp_path / folder / "notebooks/00_start_here.ipynb").exists()
+    assert [path.name for path in tmp_path.iterdir()] == [folder]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["one", "two"], "two is a second"),
+        (["--no-browsr", "other"], "no option --no-browsr"),
+        (["--notebook-dir", "other"], "name the folder itself"),
+    ],
+)
+def test_start_makes_no_folder_for_a_wrong_command(
+    arguments, message, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit):
+        cli.main(["start", *arguments])
+    assert message in capsys.readouterr().err and not any(tmp_path.iterdir())
+
+
+def test_start_serves_the_course_whatever_folder_jupyter_is_set_to(tmp_path):
+    home = tmp_path / "home"
+    home.mkdir()
+    for name, owner in [("server", "FileContentsManager"), ("lab", "ServerApp")]:
+        settings = dict.fromkeys(["root_dir", "preferred_dir"], str(home))
+        (home / f"jupyter_{name}_config.json").write_text(json.dumps({owner: settings}))
+    with running_course(tmp_path / "我的 course", home) as address:
+        file = f"/api/contents/{FIRST_NOTEBOOK}?content=0&"
+        with build_opener(ProxyHandler({})).open(re.sub(r"/lab\S*\?", file, address)) as reply:
+            assert json.load(reply)["path"] == FIRST_NOTEBOOK
+
+
+def test_version_is_the_projects(capsys):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    with pytest.raises(SystemExit, match="0"):
+        cli.main(["--version"])
+    assert capsys.readouterr().out == f"nncourse {project['version']}\n"
 
 
 def test_the_conda_environment_lists_the_packages_dependencies():

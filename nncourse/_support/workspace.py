@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+from nncourse._support.editions.originals import RECORDS, Original, remember
 from nncourse._support.files import write_new
 
 PACKAGE = Path(__file__).parents[1]
 # A wheel carries the notebooks inside the package. In a clone they lie beside it.
 COURSE = PACKAGE / "course" if (PACKAGE / "course").is_dir() else PACKAGE.parent
 FIRST_NOTEBOOK = "notebooks/00_start_here.ipynb"
+BACKUPS = "backups"
 
 
 def course_files() -> list[Path]:
@@ -20,6 +22,25 @@ def course_files() -> list[Path]:
     return sorted(file.relative_to(COURSE) for file in files if file.is_file())
 
 
+def course_contents() -> dict[Path, bytes]:
+    return {file: (COURSE / file).read_bytes() for file in course_files()}
+
+
+def is_the_source(folder: Path) -> bool:
+    """Whether this is the clone that the course is copied from."""
+    return folder.resolve() == COURSE.resolve()
+
+
+def is_working_folder(folder: Path) -> bool:
+    chapters = (file for file in course_files() if file.suffix == ".ipynb")
+    return any((folder / sign).exists() for sign in [Path(RECORDS), *chapters])
+
+
 def copy_course(folder: Path) -> dict[Path, bool]:
     """Copy the files that the folder lacks. Tells for each whether it was copied."""
-    return {file: write_new(folder / file, (COURSE / file).read_bytes()) for file in course_files()}
+    copied = {}
+    for file, content in course_contents().items():
+        copied[file] = write_new(folder / file, content)
+        if copied[file]:
+            remember(folder, Original.of(file, content))
+    return copied

@@ -1,0 +1,61 @@
+"""Graded notebooks as lines for the terminal, and as a table for a spreadsheet."""
+
+from collections.abc import Iterator
+
+from nncourse._support.files import to_csv
+from nncourse.homework.exercise import catalog
+from nncourse.homework.grading import Problem, Sheet
+from nncourse.homework.judge import Status
+
+PROBLEMS = {
+    Problem.UNREADABLE: "It is damaged, or is not a notebook.",
+    Problem.NO_HOMEWORK: "It holds none of the course's homework.",
+    Problem.NOT_RUN: "Its grading process could not start. Grade it again.",
+}
+
+
+def describe(sheet: Sheet) -> Iterator[str]:
+    """A line for each chapter, and one for each exercise that was tried and is not right."""
+    if sheet.problem:
+        yield f"{sheet.file}: {PROBLEMS[sheet.problem]}"
+    for chapter, statuses in _chapters(sheet).items():
+        right, total = _count_right(statuses), len(statuses)
+        yield f"{sheet.file}: {right} of {total} right in chapter {chapter}."
+        for name, status in statuses.items():
+            if status not in (Status.RIGHT, Status.NOT_STARTED):
+                yield f"  {name}: {status}"
+
+
+def summary(sheets: list[Sheet]) -> Iterator[str]:
+    """The progress over the whole course, if these look like the notebooks of one student."""
+    chapters = [chapter for sheet in sheets for chapter in _chapters(sheet)]
+    if len(set(chapters)) > 1 and 2 * len(set(chapters)) > len(chapters):
+        names = {name for s in sheets for name in s.statuses if s.statuses[name] is Status.RIGHT}
+        yield f"These files together: {len(names)} of {len(catalog())} right in the whole course."
+
+
+def as_csv(sheets: list[Sheet]) -> bytes:
+    """A row for each chapter of each file, and a column for each exercise."""
+    names = [name for name in catalog() if any(name in sheet.statuses for sheet in sheets)]
+    rows: list[list[str | int | None]] = [
+        ["file", "chapter", "right", "exercises", "problem", *names]
+    ]
+    for sheet in sheets:
+        file = str(sheet.file).encode(errors="backslashreplace").decode()  # of no valid encoding
+        if sheet.problem:
+            rows.append([file, None, None, None, PROBLEMS[sheet.problem], *[None] * len(names)])
+        for chapter, statuses in _chapters(sheet).items():
+            counts = [chapter, _count_right(statuses), len(statuses)]
+            rows.append([file, *counts, None, *map(statuses.get, names)])
+    return to_csv(rows)
+
+
+def _chapters(sheet: Sheet) -> dict[int, dict[str, Status]]:
+    chapters: dict[int, dict[str, Status]] = {}
+    for name, status in sheet.statuses.items():
+        chapters.setdefault(catalog()[name].chapter, {})[name] = status
+    return chapters
+
+
+def _count_right(statuses: dict[str, Status]) -> int:
+    return sum(status is Status.RIGHT for status in statuses.values())
