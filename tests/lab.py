@@ -21,8 +21,8 @@ SETTINGS = {
 
 
 @contextmanager
-def running_course(folder, home):
-    """Run `nncourse start folder`, and give the address that it prints, with its token."""
+def running(program, arguments, home):
+    """Run a program that starts JupyterLab, and give the address that it prints, with its token."""
     for plugin, settings in SETTINGS.items():
         path = home / f"lab/user-settings/{plugin}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -33,7 +33,7 @@ def running_course(folder, home):
     log = home / "server.log"
     with log.open("wb") as output:
         server = subprocess.Popen(
-            [BIN / "nncourse", "start", folder, *options],
+            [BIN / program, *arguments, *options],
             env=os.environ | own,
             stderr=output,
             cwd=home,
@@ -56,15 +56,27 @@ class Notebook:
         self.page = page
         page.set_default_timeout(PATIENCE)
         page.goto(address)
-        page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
-        )
+        self.wait_for_kernel()
         self.panel = page.locator(".jp-NotebookPanel:visible")
         self.pictures = self.panel.locator(".jp-OutputArea-output img")
+        self.sliders = self.panel.locator(".jp-CodeCell", has=page.locator(".nncourse-slider"))
+        self.handles = self.panel.locator(".noUi-handle:visible")
 
-    def command(self, name):
+    def wait_for_kernel(self):
+        self.page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
+        )
+
+    def open(self, path):
+        """Bring this notebook to the front, without starting a kernel for it."""
+        self.command(
+            "docmanager:open", path=path, kernelPreference={"shouldStart": False, "canStart": False}
+        )
+
+    def command(self, name, **arguments):
         """Do what the menu entry does, and wait until it is done."""
-        self.page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+        script = "async call => { await jupyterapp.commands.execute(...call) }"
+        self.page.evaluate(script, [name, arguments])
 
     def cell(self, text):
         return self.panel.locator(

@@ -11,7 +11,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+from nncourse._support.save_hook import drop_live_views
+
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -35,8 +36,7 @@ def execute(path):
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         cell.metadata.pop("lines_to_next_cell", None)
-    for output in outputs(notebook):
-        output.get("data", {}).pop(WIDGET_VIEW, None)
+    drop_live_views(notebook)
     return notebook
 
 

@@ -1,7 +1,10 @@
 """A finished figure: a PNG and the words that describe it."""
 
+from base64 import b64encode
 from dataclasses import dataclass
+from html import escape
 from io import BytesIO
+from threading import RLock
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +13,9 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from nncourse.figures._kit.fonts import choose_fonts
+
+# matplotlib is not thread-safe, and JupyterLab moves sliders on a second thread while cells run.
+DRAWING = RLock()
 
 
 @dataclass(frozen=True, repr=False)
@@ -22,15 +28,31 @@ class Picture:
     @classmethod
     def of(cls, figure: Figure, alt: str) -> Self:
         canvas = FigureCanvasAgg(figure)
-        lay_out(figure)
-        canvas.draw()
+        with DRAWING:
+            lay_out(figure)
+            canvas.draw()
         return cls(encode(canvas), alt)
 
     def __repr__(self) -> str:
         return f"Figure: {self.alt}"
 
-    def _repr_png_(self) -> tuple[bytes, dict[str, Any]]:
-        return self.png, {"alt": self.alt}
+    def html(self) -> str:
+        """An <img> element that holds the picture."""
+        source = b64encode(self.png).decode()
+        return f'<img alt="{escape(self.alt)}" src="data:image/png;base64,{source}">'
+
+    def _repr_mimebundle_(self, **_options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        """JupyterLab shows alt text only in HTML, and exporters need the PNG.
+
+        In 256 colors, the two together are smaller than one copy in full color.
+        """
+        file = BytesIO()
+        Image.open(BytesIO(self.png)).quantize().save(file, "png")
+        small = Picture(file.getvalue(), self.alt)
+        bundle = {"text/plain": repr(self), "text/html": small.html()}
+        return bundle | {"image/png": b64encode(small.png).decode()}, {
+            "image/png": {"alt": self.alt}
+        }
 
 
 def lay_out(figure: Figure) -> None:

@@ -1,21 +1,18 @@
-"""The one slider helper: controls, and below them an ordinary picture that they replace.
-
-The picture is not part of the widget, so it is saved with the notebook and shows without a kernel.
-"""
+"""The one slider helper: a figure that is drawn again, quickly, whenever a control moves."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import ipywidgets
-from IPython.display import display
 from matplotlib.artist import Artist
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from nncourse.figures._kit.fonts import choose_fonts
-from nncourse.figures._kit.picture import Picture, encode, lay_out
+from nncourse.figures._kit.live import show_live
+from nncourse.figures._kit.picture import DRAWING, Picture, encode, lay_out
 
 
 @dataclass(frozen=True)
@@ -59,12 +56,16 @@ class Slider:
 
     def picture(self, **values: Any) -> Picture:
         """The picture for these values. A control that is not named stays where it starts."""
+        with DRAWING:
+            return self._redraw({name: c.start for name, c in self.controls.items()} | values)
+
+    def _redraw(self, values: dict[str, Any]) -> Picture:
         for artist in set(self._contents()) - self._fixed:
             artist.remove()
         for ax in self.figure.axes:
             ax.containers.clear()
             ax.set_prop_cycle(None)
-        alt = self.draw(**{name: control.start for name, control in self.controls.items()} | values)
+        alt = self.draw(**values)
         contents = self._contents()
         is_first = self._backdrop is None
         choose_fonts(contents)
@@ -97,14 +98,5 @@ class Slider:
             artist.set_visible(True)
 
     def _ipython_display_(self) -> None:
-        widgets = {name: control.widget() for name, control in self.controls.items()}
-        bundle = ipywidgets.VBox(list(widgets.values()))._repr_mimebundle_()
-        labels = ", ".join(control.label for control in self.controls.values())
-        display(bundle | {"text/plain": f"Run this cell to get its controls: {labels}."}, raw=True)
-        shown = display(self.first_picture, display_id=True)
-
-        def redraw(_change: object) -> None:
-            shown.update(self.picture(**{name: widget.value for name, widget in widgets.items()}))
-
-        for widget in widgets.values():
-            widget.observe(redraw, names="value")
+        controls = {name: control.widget() for name, control in self.controls.items()}
+        show_live(controls, self.picture, self.first_picture)
