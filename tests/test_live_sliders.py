@@ -82,3 +82,13 @@ def test_alt_text_stays_text():
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)["alt"]))
     parser.feed(Picture(b"", alt).html())
     assert tags == [("img", alt)]
+
+
+def test_a_move_that_fails_takes_the_old_picture_away(shell):
+    slider = small_slider()
+    with capture_output() as captured:
+        slider._ipython_display_()
+    control, screen = _instances[captured.outputs[0].data[WIDGET_VIEW]["model_id"]].children
+    slider.draw = lambda k: 1 / 0
+    control.value = 2
+    assert "ZeroDivisionError" in screen.value and "<img" not in screen.value

@@ -35,7 +35,11 @@ def show_live(
     def redraw(_change: object) -> None:
         with DRAWING:
             values = {name: control.value for name, control in controls.items()}
-            screen.value = STYLE + heading + picture_for(**values).html()
+            try:
+                content = picture_for(**values).html()
+            except Exception as error:  # the old picture must not stay under the new values
+                content = f"<pre>{escape(repr(error))}</pre>"
+            screen.value = STYLE + heading + content
 
     for control in controls.values():
         control.observe(redraw, names="value")
