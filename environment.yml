@@ -18,6 +18,7 @@ dependencies:
   - pandas>=3.0.6
   - pillow>=12.3.0
   - pygments>=2.21.0
+  - python-docx>=1.2.0
   - scikit-learn>=1.9.0
   - scipy>=1.18.1
   - threadpoolctl>=3.7.0

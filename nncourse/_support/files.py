@@ -46,5 +46,12 @@ def save_new(path: Path, content: bytes) -> Path:
     return next(
         name
         for name in itertools.chain([path], numbered)
-        if name.is_file() and name.read_bytes() == content or write_new(name, content)
+        if _holds(name, content) or write_new(name, content)
     )
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    try:
+        return path.is_file() and path.read_bytes() == content
+    except PermissionError:  # Windows may lock a file that is open in Word or Excel
+        return False

@@ -1,6 +1,7 @@
 """Chapter 8: the stages of a design, for any number of features, classes and samples."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -10,19 +11,35 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from sklearn.decomposition import PCA
 
-from nncourse import lab
 from nncourse._support.types import Floats, Integers
-from nncourse.condensing import hart_condense
-from nncourse.editing import wilson_edit
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
 from nncourse.figures._kit.style import CROSS, FAINT, INK, RING, new_figure
 from nncourse.figures.plane import Plane
+from nncourse.lab.steps import CONDENSING, EDITING, Recipe
 from nncourse.search.index import NeighborIndex
 
 MOST_POINTS = 1000  # more would hide each other, and slow the sliders
 MOST_IN_LEGEND = 18
+DIGIT, LINE = 0.09, 0.2  # the width and the height of a tick label's character, in inches
+WILSON_HART = Recipe()
 SMALL = {"ms": 7, "mew": 0.9, "color": INK}  # marks among a thousand points
+
+
+def onto_page(
+    Z: Floats, names: list[str], train: Integers | slice = slice(None)
+) -> tuple[Floats, Floats, list[str], list[str]]:
+    """Each sample's place on the page and its height above it, the axes' names, and any remarks."""
+    flat = np.zeros(len(Z))
+    if Z.shape[1] == 1:
+        return np.column_stack([Z, flat]), flat, [names[0], ""], []
+    if Z.shape[1] == 2:
+        return Z, flat, names, []
+    pca = PCA(2, random_state=0).fit(Z[train])
+    points, share = pca.transform(Z), pca.explained_variance_ratio_.sum()
+    height = np.linalg.norm(Z - pca.inverse_transform(points), axis=1)
+    remark = f"A projection of {Z.shape[1]} features ({share:.0%} of the variance)."
+    return points, height, ["principal component 1", "principal component 2"], [remark]
 
 
 class View:
@@ -33,19 +50,10 @@ class View:
     """
 
     def __init__(self, Z: Floats, y: np.ndarray, train: Integers, unit: Floats, names: list[str]):
-        self.Z, self.y, self.train, self.unit = Z, y, train, unit
-        self.height = np.zeros(len(Z))  # of each sample, above the page
-        self.remarks = []
-        if Z.shape[1] > 2:
-            pca = PCA(2, random_state=0).fit(Z[train])
-            points, names = pca.transform(Z), ["principal component 1", "principal component 2"]
-            self.height = np.linalg.norm(Z - pca.inverse_transform(points), axis=1)
-            share = pca.explained_variance_ratio_.sum()
-            self.remarks = [f"A projection of {Z.shape[1]} features ({share:.0%} of the variance)."]
-        elif Z.shape[1] == 2:
-            points = Z
-        else:
-            points, names = np.column_stack([Z, self.height]), [names[0], ""]
+        Z, y, unit = np.asarray(Z), np.asarray(y), np.asarray(unit)
+        self.Z, self.y, self.train = Z, y, train
+        self.unit = unit if Z.shape[1] <= 2 else np.ones(2)
+        points, self.height, names, self.remarks = onto_page(Z, names, train)
         self.plane = Plane(points, y, names, resolution=240)
         if len(Z) > MOST_POINTS:
             self.remarks.append(f"Of large sets, {MOST_POINTS / len(Z):.1%} is drawn.")
@@ -83,8 +91,7 @@ class View:
         )
         for ax in axes[0]:
             self.plane.frame(ax)
-            if self.Z.shape[1] <= 2:
-                self._tick_in_file_units(ax)
+            self._tick_in_file_units(ax, room=(5.5, 4) if panels == 1 else (7.5 / panels, 3.3))
             ax.label_outer()
         if len(self.plane.classes) <= MOST_IN_LEGEND:
             self.plane.legend(figure, *keys)
@@ -92,17 +99,26 @@ class View:
             figure.suptitle(" ".join(self.remarks), size=9)
         return figure, list(axes[0])
 
-    def _tick_in_file_units(self, ax: Axes) -> None:
+    def _tick_in_file_units(self, ax: Axes, room: tuple[float, float]) -> None:
+        """As many ticks as a panel of at most this many inches can label without overlap."""
         ax.set_yticks([])
+        inches = (room / (self.plane.high - self.plane.low)).min()  # for a length of 1 in Z
         for axis, unit, low, high in zip(
             [ax.xaxis, ax.yaxis], self.unit, self.plane.low, self.plane.high
         ):
             values = np.array(MaxNLocator(5).tick_values(low * unit, high * unit))
+            gap = (values[1] - values[0]) / unit * inches
             values = values[(low * unit <= values) & (values <= high * unit)]
-            axis.set_ticks(values / unit, [f"{value + 0.0:.10g}" for value in values])
+            labels = [f"{value + 0.0:.13g}" for value in values]
+            needed = DIGIT * (1 + max(map(len, labels), default=0)) if axis is ax.xaxis else LINE
+            if needed > max(gap * (len(values) - 1), LINE):  # not even two fit side by side
+                axis.set_tick_params(labelrotation=90)
+                needed = LINE
+            step = int(np.ceil(needed / gap))
+            axis.set_ticks(values[::step] / unit, labels[::step])
 
-    def alt(self, what: str, ax: Axes) -> str:
-        return " ".join([f"{what}. {ax.get_title('left')}.", *self.remarks])
+    def alt(self, sentence: str, *axes: Axes) -> str:
+        return " ".join([sentence, *(f"{ax.get_title('left')}." for ax in axes), *self.remarks])
 
 
 def show_training(view: View) -> Picture:
@@ -110,36 +126,49 @@ def show_training(view: View) -> Picture:
     figure, [ax] = view.figure()
     view.draw(ax, view.train)
     ax.set_title(f"{len(view.train):,} training samples in {len(view.plane.classes)} classes")
-    return Picture.of(figure, view.alt("A scatter plot", ax))
+    return Picture.of(figure, view.alt("A scatter plot.", ax))
 
 
-def editing_slider(view: View, k: int) -> Slider:
-    """What Wilson editing drops, and the surface of the rest, for a few values beside k."""
-    ks = sorted({k, *(other for other in (1, 3, 7, 15) if other <= len(view.train) / 2)})
+def editing_slider(view: View, k: int, recipe: Recipe = WILSON_HART) -> Slider:
+    """What editing drops, and the surface of the rest, for a few values of k or the seed."""
+    has_k = "k" in EDITING[recipe.editing].takes
+    if has_k:
+        ks = sorted({k, *(other for other in (1, 3, 7, 15) if other <= len(view.train) / 2)})
+        trials = {n: (recipe, n) for n in ks}
+    else:
+        trials = {n: (replace(recipe, seed=n), k) for n in range(recipe.seed, recipe.seed + 3)}
     kept = {}
-    for n in ks:
-        with suppress(ValueError):  # this k leaves no sample, so it has no surface to show
-            kept[n] = lab.select(wilson_edit, view.Z, view.y, view.train, quiet=True, k=n)
+    for n, (way, neighbors) in trials.items():
+        with suppress(ValueError):  # this trial leaves no sample, so it has no surface to show
+            kept[n] = way.edit(view.Z, view.y, view.train, neighbors, quiet=True)
     surfaces = {n: view.surface(rows) for n, rows in kept.items()}
-    figure, [ax] = view.figure(Line2D([], [], label="dropped", **CROSS))
+    figure, [ax] = view.figure(Line2D([], [], label="dropped", **CROSS | SMALL))
 
-    def draw(k: int) -> str:
-        dropped = np.setdiff1d(view.train, kept[k])
-        view.plane.regions(ax, surfaces[k])
-        view.draw(ax, kept[k], s=14, linewidths=0)
+    def draw(**values: int) -> str:
+        [n], total = values.values(), len(view.train)
+        dropped = np.setdiff1d(view.train, kept[n])
+        view.plane.regions(ax, surfaces[n])
+        view.draw(ax, kept[n], s=14, linewidths=0)
         view.mark(ax, dropped, CROSS)
-        ax.set_title(f"k = {k}: editing drops {len(dropped):,} of {len(view.train):,} samples")
-        return view.alt("The 1-NN regions of the edited set", ax)
+        ax.set_title(
+            f"k = {n}: editing drops {len(dropped):,} of {total:,} samples"
+            if has_k
+            else f"Seed {n}: editing drops {len(dropped):,} of {total:,} samples"
+        )
+        return view.alt("The 1-NN regions of the edited set.", ax)
 
-    return Slider(figure, draw, k=Control("neighbors k", list(kept), k))
+    if has_k:
+        return Slider(figure, draw, k=Control("neighbors k", list(kept), k))
+    return Slider(figure, draw, seed=Control("seed of the blocks", list(kept), recipe.seed))
 
 
-def order_slider(view: View, edited: Integers, seed: int) -> Slider:
-    """Hart's store and its surface, for several orders of the edited rows."""
-    seeds = range(seed, seed + 5)
-    stores = {
-        n: lab.select(hart_condense, view.Z, view.y, edited, True, random_state=n) for n in seeds
-    }
+def order_slider(
+    view: View, edited: Integers, seed: int, recipe: Recipe = WILSON_HART
+) -> Slider | Picture:
+    """The condensed set and its surface, for several orders of the edited rows if order matters."""
+    has_order = "random_state" in CONDENSING[recipe.condensing].takes
+    seeds = range(seed, seed + (5 if has_order else 1))
+    stores = {n: replace(recipe, seed=n).condense(view.Z, view.y, edited) for n in seeds}
     surfaces = {n: view.surface(rows) for n, rows in stores.items()}
     figure, [ax] = view.figure(Line2D([], [], color=INK, ls=":", lw=1, label="before condensing"))
     view.draw(ax, edited, **FAINT | {"alpha": 0.3})
@@ -148,10 +177,16 @@ def order_slider(view: View, edited: Integers, seed: int) -> Slider:
     def draw(seed: int) -> str:
         view.plane.regions(ax, surfaces[seed])
         view.draw_store(ax, stores[seed], s=36)
-        ax.set_title(f"Seed {seed}: Hart keeps {len(stores[seed]):,} of {len(edited):,} samples")
-        return view.alt("The 1-NN regions of the condensed set", ax)
+        ax.set_title(
+            f"Seed {seed}: condensing keeps {len(stores[seed]):,} of {len(edited):,}"
+            if has_order
+            else f"In any order, condensing keeps {len(stores[seed]):,} of {len(edited):,}"
+        )
+        return view.alt("The 1-NN regions of the condensed set.", ax)
 
-    return Slider(figure, draw, seed=Control("seed of the order", seeds, seed))
+    if has_order:
+        return Slider(figure, draw, seed=Control("seed of the order", seeds, seed))
+    return Picture.of(figure, draw(seed))
 
 
 def show_stages(view: View, **stages: Integers) -> Picture:
@@ -161,16 +196,16 @@ def show_stages(view: View, **stages: Integers) -> Picture:
         view.plane.regions(ax, view.surface(rows))
         view.draw_store(ax, rows, s=10, linewidths=0.3)
         ax.set_title(f"{name}: {len(rows):,} samples")
-    sizes = "; ".join(ax.get_title("left") for ax in axes)
-    return Picture.of(figure, " ".join([f"1-NN regions at each stage. {sizes}.", *view.remarks]))
+    return Picture.of(figure, view.alt("The 1-NN regions at each stage.", *axes))
 
 
 def show_test(view: View, reference: Integers, wrong: np.ndarray) -> Picture:
     """All the samples over the reference set's regions, with a ring around each mistake."""
+    wrong = np.asarray(wrong)
     figure, [ax] = view.figure(Line2D([], [], label="misclassified", **RING | SMALL))
     view.plane.regions(ax, view.surface(reference))
     view.draw(ax, np.flatnonzero(~wrong), **FAINT)
     view.draw(ax, np.flatnonzero(wrong), s=16, linewidths=0)
     view.mark(ax, np.flatnonzero(wrong), RING)
     ax.set_title(f"{len(reference):,} references misclassify {wrong.sum():,} of {len(wrong):,}")
-    return Picture.of(figure, view.alt("All the data over the decision regions", ax))
+    return Picture.of(figure, view.alt("All the data over the decision regions.", ax))

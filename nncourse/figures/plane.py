@@ -1,7 +1,9 @@
 """Labeled samples in the plane, and the decision regions around them."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -14,10 +16,20 @@ from scipy.ndimage import uniform_filter
 from nncourse._support.checks import as_samples
 from nncourse._support.labels import encode_labels
 from nncourse._support.types import Floats, Integers
+from nncourse.figures._kit.fonts import choose_fonts
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.style import INK, as_text, class_style, new_figure, tint
 
 Names = Sequence[str] | None
+
+
+def wrapped(label: object, width: int, lines: int = 3) -> str:
+    """The reader's label as text on a few short lines. A Chinese character counts as two."""
+    text = str(label)
+    columns = sum(1 + (east_asian_width(character) in "WF") for character in text)
+    if columns > width:
+        text = textwrap.fill(text, width * len(text) // columns, max_lines=lines, placeholder="…")
+    return as_text(text)
 
 
 class Plane:
@@ -40,7 +52,7 @@ class Plane:
                 f"A plane shows 2 features, not {self.X.shape[1]}. Choose two columns."
             )
         self.classes, self.codes = encode_labels(y, len(self.X))
-        self.names = ["$x_1$", "$x_2$"] if names is None else [as_text(name) for name in names]
+        self.names = ["$x_1$", "$x_2$"] if names is None else [wrapped(name, 36) for name in names]
         held = self.X if reach is None else np.vstack([self.X, np.asarray(reach)])
         margin = 0.07 * (np.ptp(held, axis=0).max() or 1)
         self.low, self.high = held.min(axis=0) - margin, held.max(axis=0) + margin
@@ -75,16 +87,23 @@ class Plane:
             ax.scatter(X[codes == code, 0], X[codes == code, 1], **class_style(code) | style)
 
     def legend(self, figure: Figure, *more: Artist) -> None:
-        """Name the classes, and any further labeled artists, in a row below the figure."""
+        """Name the classes, and any further labeled artists, in rows below the figure."""
         marks = [Line2D([], [], ls="", **class_style(code)) for code in range(len(self.classes))]
-        labels = [as_text(label) for label in self.classes] + [str(a.get_label()) for a in more]
-        figure.legend(
-            [*marks, *more],
-            labels,
-            loc="outside lower center",
-            ncols=min(len(labels), 6),
-            handletextpad=0.3,
-        )
+        labels = [wrapped(label, 40) for label in self.classes] + [a.get_label() for a in more]
+        for columns in range(min(len(labels), 6), 0, -1):
+            legend = figure.legend(
+                [*marks, *more],
+                labels,
+                loc="outside lower center",
+                ncols=columns,
+                handletextpad=0.3,
+            )
+            choose_fonts([legend])
+            width, height = legend.get_window_extent().size / figure.dpi
+            if width < figure.get_figwidth() - 0.2 or columns == 1:
+                break
+            legend.remove()
+        figure.set_figheight(figure.get_figheight() + max(height - 0.6, 0))  # inches
 
     def decide(self, model: Any) -> Integers:
         """The class number that a fitted model gives each grid point."""

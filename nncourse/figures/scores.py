@@ -3,12 +3,15 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
+from numpy.typing import ArrayLike
 
 from nncourse import lab
 from nncourse._support.labels import encode_labels
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.style import BLUE, GRAY, INK, RED, as_text, new_figure
+from nncourse.figures.plane import wrapped
 
 MOST_NAMED = 30  # classes on the axes of a confusion matrix
 MOST_COUNTED = 12  # classes for which its cells have room for numbers
@@ -20,13 +23,23 @@ def _error_axis(ax: Axes, label: str) -> None:
     ax.xaxis.set_major_formatter(PercentFormatter(1))
 
 
-def show_optimism(wrong: dict[str, np.ndarray], train: np.ndarray, held_out: np.ndarray) -> Picture:
+def _finish(figure: Figure, title: str, remark: str, alt: str) -> Picture:
+    """The picture under its title, and under that any remark on what the test left out."""
+    figure.suptitle(f"{title}\n{wrapped(remark, 80)}".strip())
+    figure.set_figheight(figure.get_figheight() + 0.4 * bool(remark))
+    return Picture.of(figure, f"{alt} {remark}".strip())
+
+
+def show_optimism(
+    wrong: dict[str, np.ndarray], train: np.ndarray, held_out: np.ndarray, remark: str = ""
+) -> Picture:
     """For each classifier, its error on the training rows, on all rows and on the held-out rows."""
     everyone = np.union1d(train, held_out)
     parts = {"training rows": train, "all the data": everyone, "held-out rows": held_out}
     figure, axes = new_figure(len(wrong), size=(9, 2.6), sharex=True, sharey=True, squeeze=False)
     findings = []
     for ax, (name, mistakes) in zip(axes[0], wrong.items()):
+        mistakes = np.asarray(mistakes)
         errors = [mistakes[rows].mean() for rows in parts.values()]
         ax.barh(list(parts), errors, color=[GRAY, GRAY, BLUE], height=0.6)
         low, high = lab.interval(mistakes[held_out])
@@ -35,33 +48,35 @@ def show_optimism(wrong: dict[str, np.ndarray], train: np.ndarray, held_out: np.
             ax.annotate(f"{error:.1%}", (end, row), (4, 0), textcoords="offset points", va="center")
         ax.set_title(as_text(name))
         ax.margins(x=0.18)
-        findings.append(f"{name}: {errors[1]:.1%} on all the data, {errors[2]:.1%} held out")
+        findings.append(f"{name}: {errors[1]:.1%} on all the data, {errors[2]:.1%} held out.")
     for ax in axes[0]:
         _error_axis(ax, "error rate")
     axes[0, 0].invert_yaxis()
-    figure.suptitle("Only the held-out rows are a fair test (the line is their 95% interval)")
-    return Picture.of(figure, f"Bars of error rates. {'; '.join(findings)}.")
+    title = "Only the held-out rows are a fair test (the line is their 95% interval)"
+    return _finish(figure, title, remark, " ".join(["Bars of error rates.", *findings]))
 
 
-def show_confusion(truth: np.ndarray, predicted: np.ndarray) -> Picture:
+def show_confusion(truth: ArrayLike, predicted: ArrayLike, remark: str = "") -> Picture:
     """How often each true class got each answer. The shade is the share of its row."""
-    classes, codes = encode_labels(np.concatenate([truth, predicted]), 2 * len(truth))
+    labels = np.concatenate([truth, predicted])
+    classes, codes = encode_labels(labels, len(labels))
     c = len(classes)
     counts = np.zeros((c, c), int)
     np.add.at(counts, tuple(codes.reshape(2, -1)), 1)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    figure, ax = new_figure(size=(7, min(2.8 + 0.3 * c, 7)))
+    names = [wrapped(label, 26, 2 if c <= MOST_COUNTED else 1) for label in classes]
+    names = names if c <= MOST_NAMED else []
+    is_long = sum(map(len, names)) > 20
+    figure, ax = new_figure(size=(7 + is_long, min(2.8 + 0.3 * c, 7) + 2 * is_long))
     ax.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-    names = [as_text(label) for label in classes] if c <= MOST_NAMED else []
-    ax.set_xticks(range(len(names)), names, rotation=90 * (sum(map(len, names)) > 20))
+    ax.set_xticks(range(len(names)), names, rotation=90 * is_long)
     ax.set_yticks(range(len(names)), names)
     ax.set(xlabel="decision", ylabel="true class")
     for (row, column), count in np.ndenumerate(counts) if c <= MOST_COUNTED else []:
         color = "white" if shares[row, column] > 0.6 else INK
         ax.text(column, row, str(count), ha="center", va="center", color=color)
-    finding = f"{counts.trace():,} of {len(truth):,} held-out samples lie on the diagonal"
-    figure.suptitle(finding)
-    return Picture.of(figure, f"A confusion matrix. {finding}.")
+    finding = f"{counts.trace():,} of {counts.sum():,} held-out samples lie on the diagonal"
+    return _finish(figure, finding, remark, f"A confusion matrix. {finding}.")
 
 
 def show_comparison(table: pd.DataFrame) -> Picture:
@@ -85,5 +100,5 @@ def show_comparison(table: pd.DataFrame) -> Picture:
         f"Our design errs on {ours.error:.1%} with {ours.stored:,.0f} samples; "
         f"1-NN on {plain.error:.1%} with {plain.stored:,.0f}"
     )
-    figure.suptitle(finding)
-    return Picture.of(figure, f"The error and the cost of {len(table)} methods. {finding}.")
+    alt = f"The error and the cost of {len(table)} methods. {finding}."
+    return _finish(figure, finding, table.attrs["remark"], alt)

@@ -2,23 +2,24 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.stats import binomtest
 
 from nncourse._support.progress_bar import progress_bar
 from nncourse._support.types import Floats, Integers
-from nncourse.condensing import fast_condense, gates_reduce, hart_condense
-from nncourse.editing import holdout_edit, multi_edit, wilson_edit
 from nncourse.fuzzy import FuzzyKNNClassifier
 from nncourse.knn import KNNClassifier
-from nncourse.lab.steps import select
+from nncourse.lab.steps import CONDENSING, Recipe
 from nncourse.minimum_distance import MinimumDistanceClassifier
 from nncourse.search.cluster_tree import ClusterTree
 
-DESIGN, BASELINE = "Wilson + Hart", "1-NN"
+BASELINE = "1-NN"
 TREE_BUDGET = 5_000_000  # distances in all; with many features the tree prunes little, and is slow
 # From the queries to their labels, and the mean number of distances that a query needs.
 Rule = Callable[[Floats], tuple[np.ndarray, float]]
@@ -34,8 +35,20 @@ def interval(wrong: np.ndarray) -> tuple[float, float]:
     return float(low), float(high)
 
 
+def untested(y: ArrayLike, held_out: Integers) -> str:
+    """A sentence that names the classes with no held-out sample. Empty if there are none.
+
+    >>> untested(["a", "a", "b"], [0])
+    "The held-out error says nothing about classes that were never tested: 'b'."
+    """
+    missing = np.setdiff1d(y, np.asarray(y)[held_out]).tolist()
+    names = ", ".join(map(repr, missing))
+    sentence = f"The held-out error says nothing about classes that were never tested: {names}."
+    return sentence if missing else ""
+
+
 def _builders(
-    X: Floats, y: np.ndarray, tests: Floats, k: int, seed: int
+    X: Floats, y: np.ndarray, tests: Floats, k: int, recipe: Recipe
 ) -> dict[str, Callable[[], tuple]]:
     """For each method, a function that builds it and returns its size and its `Rule`."""
 
@@ -44,11 +57,12 @@ def _builders(
         stored = len(getattr(model, "centers_", y[rows]))
         return stored, lambda Q: (model.predict(Q), stored)
 
-    def after(*steps: tuple[Callable, dict]) -> tuple[int, Rule]:
-        rows = np.arange(len(X))
-        for method, options in steps:
-            rows = select(method, X, y, rows, quiet=True, **options)
-        return scanning(KNNClassifier(), rows)
+    def edited(editing: str, k: int = k) -> Integers:
+        return replace(recipe, editing=editing).edit(X, y, everyone, k, quiet=True)
+
+    def condensed(way: Recipe, is_edited: bool = True) -> tuple[int, Rule]:
+        rows = edited(way.editing) if is_edited else everyone
+        return scanning(KNNClassifier(), way.condense(X, y, rows))
 
     def by_tree() -> tuple[int, Rule]:
         tree = ClusterTree(X)
@@ -63,36 +77,42 @@ def _builders(
 
         return len(X), rule
 
-    seeded = {"random_state": seed}
-    wilson, hart = (wilson_edit, {"k": k}), (hart_condense, seeded)
+    everyone = np.arange(len(X))
+    ways = {name: replace(recipe, condensing=name) for name in CONDENSING}
+    holdout_k = k if recipe.editing == "hold-out" else 1
     return {
         "1 center per class": lambda: scanning(MinimumDistanceClassifier(1)),
-        "5 centers per class": lambda: scanning(MinimumDistanceClassifier(5, seed)),
+        "5 centers per class": lambda: scanning(MinimumDistanceClassifier(5, recipe.seed)),
         BASELINE: lambda: scanning(KNNClassifier()),
         "1-NN, cluster tree": by_tree,
         "k-NN": lambda: scanning(KNNClassifier(k)),
         "k-NN, Dudani": lambda: scanning(KNNClassifier(k, weights="dudani")),
         "fuzzy k-NN": lambda: scanning(FuzzyKNNClassifier(k)),
-        "hold-out editing": lambda: after((holdout_edit, seeded)),
-        "multi-edit": lambda: after((multi_edit, seeded)),
-        "Wilson": lambda: after(wilson),
-        "Hart": lambda: after(hart),
-        DESIGN: lambda: after(wilson, hart),
-        "Wilson + Gates": lambda: after(wilson, (gates_reduce, seeded)),
-        "Wilson + fast": lambda: after(wilson, (fast_condense, {})),
-    }
+        "hold-out editing": lambda: scanning(KNNClassifier(), edited("hold-out", holdout_k)),
+        "multi-edit": lambda: scanning(KNNClassifier(), edited("multi-edit")),
+        "Wilson": lambda: scanning(KNNClassifier(), edited("wilson")),
+        "Hart": lambda: condensed(ways["hart"], is_edited=False),
+    } | {way.name: partial(condensed, way) for way in ways.values()}
 
 
 def compare(
-    X: Floats, y: np.ndarray, train: Integers, held_out: Integers, k: int, random_state: int = 0
+    X: ArrayLike,
+    y: ArrayLike,
+    train: Integers,
+    held_out: Integers,
+    k: int,
+    random_state: int = 0,
+    recipe: Recipe | None = None,
 ) -> pd.DataFrame:
     """Build each classifier of the course on the training rows, and test it on the held-out rows.
 
     A row for each method: error, low and high (its 95% interval), stored, distances (a query), and
     the seconds to build and to test. Its `attrs` name the rows of the design and the baseline.
     A method that does not suit the data is left out, with a message.
+    The design follows `recipe`, seed and all. Without one, it is Wilson's rule and then Hart's.
     """
-    builders, results = _builders(X[train], y[train], X[held_out], k, random_state), {}
+    X, y, recipe = np.asarray(X), np.asarray(y), recipe or Recipe(seed=random_state)
+    builders, results = _builders(X[train], y[train], X[held_out], k, recipe), {}
     with progress_bar("comparing", len(builders), unit="methods") as bar:
         for name, build in builders.items():
             start = time.perf_counter()
@@ -108,7 +128,7 @@ def compare(
             bar.update()
     columns = ["error", "low", "high", "stored", "distances", "build", "test"]
     table = pd.DataFrame.from_dict(results, orient="index", columns=columns)
-    table.attrs = {"design": DESIGN, "baseline": BASELINE}
+    table.attrs = {"design": recipe.name, "baseline": BASELINE, "remark": untested(y, held_out)}
     return table
 
 
@@ -120,4 +140,4 @@ def format_comparison(table: pd.DataFrame) -> str:
         f"{row.distances:10.0f} {row.build * 1e3:7.1f} ms {row.test * 1e3:7.1f} ms"
         for row in table.itertuples()
     ]
-    return "\n".join([header, *rows])
+    return "\n".join([header, *rows, table.attrs.get("remark", "")]).rstrip()

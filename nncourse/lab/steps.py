@@ -2,18 +2,40 @@
 
 import warnings
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from nncourse._support.checks import as_samples
+from nncourse._support.checks import as_count, as_samples
 from nncourse._support.labels import encode_labels
 from nncourse._support.splits import stratified_split
 from nncourse._support.types import Floats, Integers
-from nncourse.condensing import ConflictingRowsWarning
-from nncourse.editing import LostClassWarning
+from nncourse.condensing import ConflictingRowsWarning, fast_condense, gates_reduce, hart_condense
+from nncourse.editing import LostClassWarning, holdout_edit, multi_edit, wilson_edit
+
+
+class Method(NamedTuple):
+    name: str
+    function: Callable[..., Integers]
+    takes: tuple[str, ...]
+
+    def options(self, **offered: int) -> dict[str, int]:
+        return {name: offered[name] for name in self.takes}
+
+
+EDITING = {
+    "hold-out": Method("hold-out", holdout_edit, ("k", "random_state")),
+    "wilson": Method("Wilson", wilson_edit, ("k",)),
+    "multi-edit": Method("multi-edit", multi_edit, ("random_state",)),
+}
+CONDENSING = {
+    "hart": Method("Hart", hart_condense, ("random_state",)),
+    "gates": Method("Gates", gates_reduce, ("random_state",)),
+    "fast": Method("fast", fast_condense, ()),
+}
 
 
 def split(y: ArrayLike, share: float = 0.3, random_state: int = 0) -> tuple[Integers, Integers]:
@@ -54,22 +76,23 @@ def spreads(X: ArrayLike) -> Floats:
 
 def select(
     method: Callable[..., Integers],
-    X: Floats,
-    y: np.ndarray,
-    rows: Integers,
+    X: ArrayLike,
+    y: ArrayLike,
+    rows: ArrayLike,
     quiet: bool = False,
     **options: Any,
 ) -> Integers:
-    """Edit or condense the given rows, and no others. The result numbers the rows of X.
+    """Edit or condense the given rows, and no others. Rows count by position, from 0.
 
     A class that loses every sample gets them all back, with a message unless `quiet`.
 
-    >>> from nncourse import wilson_edit
     >>> X, y = np.array([[0], [1], [2], [3], [9], [5]]), np.array(list("aaaaba"))
     >>> select(wilson_edit, X, y, np.arange(5))
     Class 'b' lost every sample, so its rows (1) were put back.
     array([0, 1, 2, 3, 4])
     """
+    X, y = np.asarray(X), np.asarray(y)  # pandas would look rows up by label
+    rows = np.arange(len(X))[np.asarray(rows)]
     with warnings.catch_warnings():
         # Lost classes are mended here, and the lab counts the mistakes that conflicts cause.
         for mended in (LostClassWarning, ConflictingRowsWarning):
@@ -81,7 +104,42 @@ def select(
     return np.union1d(kept, lost)
 
 
-def class_counts(y: np.ndarray, **parts: Integers) -> pd.DataFrame:
+@dataclass(frozen=True)
+class Recipe:
+    """How a design edits and condenses. The seed fixes every random choice of both.
+
+    >>> Recipe("hold-out", "gates").name
+    'hold-out + Gates'
+    """
+
+    editing: str = "wilson"
+    condensing: str = "hart"
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        as_count(self.seed, "seed", least=0)
+        for setting, choices in [("editing", list(EDITING)), ("condensing", list(CONDENSING))]:
+            if (value := getattr(self, setting)) not in choices:
+                raise ValueError(f"{setting} must be one of {choices}, but it is {value!r}.")
+
+    @property
+    def name(self) -> str:
+        return f"{EDITING[self.editing].name} + {CONDENSING[self.condensing].name}"
+
+    def edit(
+        self, X: ArrayLike, y: ArrayLike, rows: ArrayLike, k: int, quiet: bool = False
+    ) -> Integers:
+        """The rows that editing keeps. Multi-edit has no use for k."""
+        step = EDITING[self.editing]
+        return select(step.function, X, y, rows, quiet, **step.options(k=k, random_state=self.seed))
+
+    def condense(self, X: ArrayLike, y: ArrayLike, rows: ArrayLike) -> Integers:
+        """The rows that condensing keeps."""
+        step = CONDENSING[self.condensing]
+        return select(step.function, X, y, rows, **step.options(random_state=self.seed))
+
+
+def class_counts(y: ArrayLike, **parts: Integers) -> pd.DataFrame:
     """How many samples of each class each set of rows holds."""
-    counts = {name: pd.Series(y[rows]).value_counts() for name, rows in parts.items()}
+    counts = {name: pd.Series(np.asarray(y)[rows]).value_counts() for name, rows in parts.items()}
     return pd.DataFrame(counts).fillna(0).astype(int).sort_index().rename_axis(columns="class")

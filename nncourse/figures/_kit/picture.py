@@ -1,21 +1,28 @@
 """A finished figure: a PNG and the words that describe it."""
 
 from base64 import b64encode
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from io import BytesIO
+from os import PathLike
+from pathlib import Path
 from threading import RLock
 from typing import Any, Self
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from nncourse._support.files import save_new
 from nncourse.figures._kit.fonts import choose_fonts
 
 # matplotlib is not thread-safe, and JupyterLab moves sliders on a second thread while cells run.
 DRAWING = RLock()
+PRINT_DPI = 300
+# The formats of Picture.save. With no date in it, a file is the same each time.
+METADATA: dict[str, dict] = {".png": {}, ".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,6 +31,7 @@ class Picture:
 
     png: bytes
     alt: str
+    figure: Figure | None = field(default=None, compare=False)
 
     @classmethod
     def of(cls, figure: Figure, alt: str) -> Self:
@@ -31,7 +39,24 @@ class Picture:
         with DRAWING:
             lay_out(figure)
             canvas.draw()
-        return cls(encode(canvas), alt)
+        return cls(encode(canvas), alt, figure)
+
+    def save(self, path: str | PathLike) -> Path:
+        """Save for print as .png, .pdf or .svg. A slider's picture is saved as the screen has it.
+
+        No file is replaced: if the name is taken, the picture goes to name-2.png and so on.
+        Returns the path of the file that holds it.
+        """
+        path, file = Path(path), BytesIO()
+        if (suffix := path.suffix.lower()) not in METADATA:
+            raise ValueError(f"The name {path.name!r} must end in .png, .pdf or .svg.")
+        figure, dpi = self.figure, PRINT_DPI
+        if figure is None:
+            figure, dpi = Figure(dpi=100), 100
+            figure.figimage(np.asarray(Image.open(BytesIO(self.png))), resize=True)
+        with DRAWING, rc_context({"svg.hashsalt": "nncourse"}):
+            figure.savefig(file, format=suffix[1:], dpi=dpi, metadata=METADATA[suffix])
+        return save_new(path, file.getvalue())
 
     def __repr__(self) -> str:
         return f"Figure: {self.alt}"
