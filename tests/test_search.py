@@ -7,6 +7,7 @@ from fractions import Fraction
 from unittest.mock import patch
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -376,6 +377,17 @@ def test_scikit_learn_is_imported_before_pykdtree():
 
 def test_no_queries_give_empty_answers():
     assert nn.NeighborIndex([[0], [0], [1]]).query(np.empty((0, 1)), 2)[1].shape == (0, 2)
+
+
+@pytest.mark.parametrize("names", [["length", "width"], [0, 1]])
+def test_columns_must_come_in_the_samples_order(names):
+    table = pd.DataFrame([[0, 9], [9, 0]], columns=names)
+    index = nn.NeighborIndex(table)
+    for ask in (index.query, index.neighbors):
+        with pytest.raises(ValueError, match=f"Column 0 of Q is named {names[1]!r}"):
+            ask(table[names[::-1]])
+    assert index.neighbors(table).tolist() == index.neighbors(table.values).tolist() == [[0], [1]]
+    assert nn.NeighborIndex(table.values).neighbors(table).tolist() == [[0], [1]]
 
 
 LINE = [[0, 1], [1, 3], [2, 5], [3, 7]]

@@ -42,6 +42,23 @@ def as_samples(X: ArrayLike, name: str = "X", n_features: int | None = None) -> 
     return samples
 
 
+def column_names(X: ArrayLike) -> list | None:
+    """The names of a table's columns, or None for a plain array."""
+    return list(X.columns) if hasattr(X, "columns") else None
+
+
+def as_queries(Q: ArrayLike, n_features: int, columns: list | None) -> Floats:
+    """Q as finite floats. If both it and the samples name their `columns`, the names must match."""
+    queries = as_samples(Q, "Q", n_features)
+    for place, (given, wanted) in enumerate(zip(column_names(Q) or [], columns or [])):
+        if str(given) != str(wanted):
+            raise ValueError(
+                f"Column {place} of Q is named {given!r}, but that of the samples is {wanted!r}. "
+                "Give the same columns in the same order, as Q[X.columns] does."
+            )
+    return queries
+
+
 def _as_floats(given: np.ndarray, name: str) -> Floats:
     if given.dtype.kind == "c":
         raise ValueError(f"{name} is complex. Give the real and imaginary parts a column each.")

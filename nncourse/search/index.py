@@ -3,7 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nncourse._support.checks import as_count, as_neighbor_count, as_samples
+from nncourse._support.checks import (
+    as_count,
+    as_neighbor_count,
+    as_queries,
+    as_samples,
+    column_names,
+)
 from nncourse._support.types import Floats, Integers, Neighbors
 from nncourse.search._fast.exact import ExactSearch
 from nncourse.search.copies import Copies
@@ -45,6 +51,7 @@ class NeighborIndex:
     ):
         samples = as_samples(X)
         self.n_samples, self.n_features = samples.shape
+        self._columns = column_names(X)
         self._metric = make_metric(metric, samples, p, covariance)
         samples = self._metric.prepare(samples, "X")
         self._copies = Copies(samples)
@@ -73,7 +80,7 @@ class NeighborIndex:
             distances, rows = map(self._copies.spread, self._nearest(self._distinct, k + 1, rough))
             distances, rows = without_self(distances, rows), without_self(rows, rows)
         else:
-            queries = self._metric.prepare(as_samples(Q, "Q", self.n_features), "Q")
+            queries = self._metric.prepare(as_queries(Q, self.n_features, self._columns), "Q")
             distances, rows = self._nearest(queries, k, rough)
         refuse_overflow(distances)
         return distances, rows
