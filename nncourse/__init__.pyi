@@ -18,5 +18,6 @@ from .knn import leave_one_out_errors as leave_one_out_errors
 from .minimum_distance import MinimumDistanceClassifier as MinimumDistanceClassifier
 from .reading import read_samples as read_samples
 from .reading import save_samples as save_samples
+from .regression import KNNRegressor as KNNRegressor
 from .search.cluster_tree import ClusterTree as ClusterTree
 from .search.index import NeighborIndex as NeighborIndex

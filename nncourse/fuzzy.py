@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from nncourse import voting
 from nncourse._support.checks import as_neighbor_count
+from nncourse._support.estimator import all_or_nothing
 from nncourse._support.types import Floats, Integers
 from nncourse.knn import NeighborVote
 
@@ -72,6 +73,7 @@ class FuzzyKNNClassifier(NeighborVote):
     k_init: int | None = None
     metric: str = "euclidean"
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Store the samples X, shape (N, d), and give them memberships from the labels y, (N,)."""
         weight_power(self.m)

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from nncourse import voting
 from nncourse._support.blocks import row_blocks
 from nncourse._support.checks import as_neighbor_count, as_samples
-from nncourse._support.estimator import Classifier, estimator_samples
+from nncourse._support.estimator import Classifier, all_or_nothing, estimator_samples
 from nncourse._support.labels import encode_labels
 from nncourse._support.types import Floats, Integers, Neighbors
 from nncourse.search.index import NeighborIndex
@@ -68,7 +68,12 @@ class NeighborVote(Classifier, NeighborModel):
 
         A class that loses a tie is lowered in the last bit, so that argmax agrees with `predict`.
         """
-        return np.concatenate([_shares(*poll) for poll in self._polls(*self._voters(X))])
+        distances, neighbors = self._voters(X)
+        shares, done = np.empty((len(neighbors), len(self.classes_))), 0
+        for votes, order in self._polls(distances, neighbors):
+            shares[done : done + len(votes)] = _shares(votes, order)
+            done += len(votes)
+        return shares
 
     def predict_min_risk(self, X: ArrayLike, loss: ArrayLike) -> np.ndarray:
         """The label of least expected loss.
@@ -136,19 +141,17 @@ class KNNClassifier(NeighborVote):
     metric: str = "euclidean"
     weights: str = "uniform"
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Store the samples X, shape (N, d), and their labels y, shape (N,)."""
-        if self.weights not in list(voting.WEIGHTS):
-            raise ValueError(
-                f"Unknown weights {self.weights!r}. Choose one of: {', '.join(voting.WEIGHTS)}."
-            )
+        voting.weighting(self.weights)
         samples, self.codes_ = self._training_data(X, y)
         self._store(samples)
         return self
 
     def votes(self, distances: Floats, neighbors: Integers) -> Floats:
         """Each neighbor adds its weight to its own class."""
-        weights = voting.WEIGHTS[self.weights](distances)
+        weights = voting.weighting(self.weights)(distances)
         return voting.tally(self.codes_[neighbors], weights, len(self.classes_))
 
 

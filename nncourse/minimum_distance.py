@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.cluster import KMeans
 
 from nncourse._support.checks import as_count
-from nncourse._support.estimator import Classifier, estimator_samples
+from nncourse._support.estimator import Classifier, all_or_nothing, estimator_samples
 from nncourse._support.types import Floats, Integers
 from nncourse.search.copies import group_identical
 from nncourse.search.index import NeighborIndex
@@ -43,6 +43,7 @@ class MinimumDistanceClassifier(Classifier):
     centers_per_class: int = 1
     random_state: int | None = 0
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the centers of the samples X, shape (N, d), with labels y, shape (N,)."""
         n_centers = as_count(self.centers_per_class, "centers_per_class")

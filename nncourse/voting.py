@@ -37,6 +37,12 @@ WEIGHTS: dict[str, Callable[[Floats], Floats]] = {
 }
 
 
+def weighting(name: str) -> Callable[[Floats], Floats]:
+    if name not in list(WEIGHTS):
+        raise ValueError(f"Unknown weights {name!r}. Choose one of: {', '.join(WEIGHTS)}.")
+    return WEIGHTS[name]
+
+
 def tally(neighbor_classes: Integers, weights: Floats, n_classes: int) -> Floats:
     """The total weight that each class gets, shape (queries, n_classes)."""
     n = len(neighbor_classes)

@@ -1,7 +1,9 @@
 import subprocess
 import sys
+import tracemalloc
 from collections import defaultdict
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_iris, load_wine, make_blobs
+from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from sklearn.pipeline import make_pipeline
@@ -177,6 +180,62 @@ def test_reordered_columns_are_refused():
 
 
 X3 = [[0], [1], [2]]
+CLASSIFIERS = [nn.KNNClassifier, partial(nn.FuzzyKNNClassifier, k=1), nn.MinimumDistanceClassifier]
+
+
+@pytest.mark.parametrize("make", [*CLASSIFIERS, nn.KNNRegressor])
+def test_an_interrupted_fit_leaves_the_old_model_or_none(make, monkeypatch):
+    def interrupt(*args, **options):
+        raise KeyboardInterrupt
+
+    fitted, fresh = make().fit(X3, [0, 1, 2]), make()
+    monkeypatch.setattr(nn.NeighborIndex, "__init__", interrupt)
+    for model in (fitted, fresh):
+        with pytest.raises(KeyboardInterrupt):
+            model.fit([[0, 0], [1, 1], [2, 2]], [9, 8, 7])
+    assert fitted.predict(X3).tolist() == [0, 1, 2]
+    with pytest.raises(NotFittedError):
+        fresh.predict(X3)
+
+
+@pytest.mark.parametrize("make", [nn.KNNClassifier, nn.FuzzyKNNClassifier, nn.KNNRegressor])
+def test_a_refused_refit_leaves_the_old_model(make):
+    X, y = load_iris(return_X_y=True)
+    model = make(metric="cosine").fit(X, y)
+    before = model.predict(X)
+    with pytest.raises(ValueError, match="zero vector"):
+        model.fit(X * (np.arange(150) > 0)[:, None], y[::-1])
+    assert_array_equal(model.predict(X), before)
+
+
+@pytest.mark.filterwarnings("ignore:A column-vector")
+@pytest.mark.parametrize("make", CLASSIFIERS)
+@pytest.mark.parametrize("container", [pd.array, pd.Series, pd.Index, pd.DataFrame])
+@pytest.mark.parametrize(
+    ("labels", "dtype"), [([2**60 + 1, 2**60, 3], "Int64"), ([True, True, False], "boolean")]
+)
+def test_nullable_labels_come_back_as_given(make, container, labels, dtype):
+    y = container(labels, dtype=dtype)
+    model = make().fit(X3, y)
+    assert_array_equal(model.predict(X3), np.array(labels), strict=True)
+    assert model.score(X3, y) == 1
+
+
+def peak_bytes(function, *arguments):
+    tracemalloc.start()
+    try:
+        function(*arguments)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("model", [nn.KNNClassifier(3), nn.FuzzyKNNClassifier(3, k_init=2)])
+def test_no_table_of_queries_by_classes_is_built_but_the_result(model):
+    X, table = np.random.default_rng(0).random((12_000, 2)), 12_000 * 500 * 8
+    model.fit(X, np.arange(len(X)) % 500)
+    assert peak_bytes(model.predict_or_reject, X, 0.5) < table / 2
+    assert peak_bytes(model.predict_proba, X) < table * 1.5
 
 
 @pytest.mark.parametrize(

@@ -58,5 +58,5 @@ def test_reliability_matches_scikit_learn():
     u = np.concatenate([0.3 * rng.random(100), 1 - 0.3 * rng.random(100), [0, 1]])
     is_member = rng.random(len(u)) < u
     said, found, counts = memberships.reliability(u, is_member)
-    assert_allclose([found, said], calibration_curve(is_member, u, n_bins=10))
+    assert_allclose([found, said], calibration_curve(is_member, u, n_bins=10, strategy="uniform"))
     assert counts.sum() == len(u)

@@ -1,6 +1,8 @@
-"""The input checks that make the course's classifiers scikit-learn estimators."""
+"""The input checks that make the course's models scikit-learn estimators."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from nncourse._support.checks import as_samples
-from nncourse._support.labels import encode_labels, refuse_unusable_labels
+from nncourse._support.labels import as_labels, encode_labels
 from nncourse._support.types import Floats, Integers
 
 
@@ -24,6 +26,21 @@ def estimator_samples(estimator: BaseEstimator, X: Any, *, fitting: bool) -> Flo
     return as_samples(X)
 
 
+def all_or_nothing[Fit: Callable[..., Any]](fit: Fit) -> Fit:
+    """Make a `fit` that fails, or is interrupted, leave the estimator as it was."""
+
+    @wraps(fit)
+    def guarded(self: BaseEstimator, *args: Any, **options: Any) -> Any:
+        before = vars(self).copy()
+        try:
+            return fit(self, *args, **options)
+        except BaseException:
+            self.__dict__ = before
+            raise
+
+    return cast(Fit, guarded)
+
+
 class Classifier(ClassifierMixin, BaseEstimator):
     """A classifier that works on class numbers and answers with the labels it was given."""
 
@@ -32,7 +49,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Integers]:
         samples = estimator_samples(self, X, fitting=True)
         if y is not None:
-            refuse_unusable_labels(y)
+            y = as_labels(y)  # scikit-learn would turn pandas' Int64 and boolean into floats
         self.classes_, codes = encode_labels(column_or_1d(y, warn=True), len(samples))
         if self.classes_.dtype.kind == "f":  # measurements such as 0.37 are not class labels
             check_classification_targets(self.classes_[codes])

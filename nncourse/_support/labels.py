@@ -7,8 +7,10 @@ from numpy.typing import ArrayLike
 from nncourse._support.types import Integers
 
 
-def refuse_unusable_labels(y: ArrayLike) -> None:
-    """Raise if a label is missing, or if NumPy would turn numbers among the labels into text."""
+def as_labels(y: ArrayLike) -> np.ndarray:
+    """y as an array. No label may be missing, and NumPy must not turn numbers into text."""
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        return as_labels(y.iloc[:, 0])[:, None]  # only a column by itself keeps a nullable type
     labels = np.ravel(y if hasattr(y, "dtype") else np.array(y, dtype=object))
     missing = np.flatnonzero(pd.isna(labels))
     if missing.size:
@@ -22,6 +24,7 @@ def refuse_unusable_labels(y: ArrayLike) -> None:
                 f"y mixes text (row {is_text.argmax()}) and numbers (row {is_text.argmin()}). "
                 "Write all the labels in one way."
             )
+    return np.asarray(y)
 
 
 def encode_labels(y: ArrayLike, n_samples: int) -> tuple[np.ndarray, Integers]:
@@ -30,12 +33,11 @@ def encode_labels(y: ArrayLike, n_samples: int) -> tuple[np.ndarray, Integers]:
     >>> encode_labels(["pear", "fig", "pear"], 3)
     (array(['fig', 'pear'], dtype='<U4'), array([1, 0, 1]))
     """
-    labels = np.asarray(y)
-    if labels.shape not in [(n_samples,), (n_samples, 1)]:
+    if np.shape(y) not in [(n_samples,), (n_samples, 1)]:
         raise ValueError(
             f"y must hold one label for each of the {n_samples} samples, "
-            f"but its shape is {labels.shape}."
+            f"but its shape is {np.shape(y)}."
         )
-    refuse_unusable_labels(y)
+    labels = as_labels(y)
     codes, classes = pd.factorize(labels.ravel(), sort=True)
     return classes.astype(labels.dtype), codes
