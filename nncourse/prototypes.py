@@ -23,6 +23,7 @@ from nncourse.search.metrics import Cosine, make_metric
 from nncourse.search.norms import norm
 
 SHORT_RUN = 2**18  # coordinate differences, up to which a run of rows is judged one by one
+INDEXED = 2**23  # coordinates in one index, which holds copies of them
 LISTED = 24  # neighbors that SubsetSearch remembers for each sample
 
 
@@ -62,6 +63,15 @@ class Samples:
 
         The prototypes are ascending row numbers. If they are fewer than k, all are listed.
         """
+        parts = row_blocks(len(prototypes), self.X.shape[1], INDEXED)
+        if len(parts) == 1:
+            return self._search(rows, prototypes, k)
+        lists = [self._search(rows, prototypes[part], k) for part in parts]
+        distances, found = map(np.hstack, zip(*lists))
+        best = distances.argsort(axis=1, kind="stable")[:, :k]
+        return np.take_along_axis(distances, best, 1), np.take_along_axis(found, best, 1)
+
+    def _search(self, rows: Integers, prototypes: Integers, k: int) -> Neighbors:
         index, k = NeighborIndex(self.points(prototypes), **self.options), min(k, len(prototypes))
         distances, found = np.empty((len(rows), k)), np.empty((len(rows), k), np.intp)
         for block in blocks_with_progress("searching", len(rows), k + self.X.shape[1] // 12):

@@ -64,6 +64,7 @@ def thresholds(request, monkeypatch):
     if request.param != "as shipped":
         monkeypatch.setattr(prototypes, "SHORT_RUN", 0)
         monkeypatch.setattr(prototypes, "LISTED", 2)
+        monkeypatch.setattr(prototypes, "INDEXED", 500)
 
 
 def test_hart_on_iris():
