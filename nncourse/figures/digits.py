@@ -1,5 +1,7 @@
 """Handwritten digits, as 8 × 8 images, beside their neighbors."""
 
+from math import ceil
+
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
@@ -60,12 +62,12 @@ def mistakes_slider(train: Labeled, test: Labeled, max_k: int = 9, shown: int = 
     neighbors = model.kneighbors(Q)[1]
     answers = {k: model.set_params(k=k).predict(Q) for k in range(1, max_k + 1)}
     mistakes = {k: np.flatnonzero(answer != truth) for k, answer in answers.items()}
+    n_pages = max(1, ceil(max(map(len, mistakes.values())) / shown))  # the same for every k
     figure, ax = new_figure(size=(7, 4.4))
     sheet = Sheet(ax, max_k + 2.6, shown)
 
     def draw(k: int, page: int) -> str:
-        first = min(shown * (page - 1), max(len(mistakes[k]) - 1, 0) // shown * shown)
-        queries = mistakes[k][first : first + shown]
+        queries = np.array_split(mistakes[k], n_pages)[page - 1]
         for row, i in enumerate(queries):
             voters = neighbors[i, :k]
             sheet.add(Q[[i]], truth[[i]], None, row=row)
@@ -73,15 +75,8 @@ def mistakes_slider(train: Labeled, test: Labeled, max_k: int = 9, shown: int = 
             sheet.add(X[voters], y[voters], truth[i], column=2.6, row=row)
         sheet.draw()
         finding = f"k = {k}: {len(mistakes[k])} of {len(Q)} wrong"
-        ax.set_title(
-            f"{finding}. Mistakes {first + 1} to {first + len(queries)}, each with its voters"
-        )
+        ax.set_title(f"{finding}. Page {page} of {n_pages}, each mistake with its voters")
         return f"Misread digits beside their nearest training digits. {finding}."
 
-    pages = range(1, 2 + (max(map(len, mistakes.values())) - 1) // shown)
-    return Slider(
-        figure,
-        draw,
-        k=Control("neighbors k", list(answers), 3),
-        page=Control("page", pages or [1], 1),
-    )
+    pages = Control("page", range(1, n_pages + 1), 1)
+    return Slider(figure, draw, k=Control("neighbors k", list(answers), 3), page=pages)
