@@ -53,7 +53,7 @@ def grade(paths: list[Path], csv: Path | None) -> None:
     except FileNotFoundError as error:
         _fail(str(error))
     if not files:
-        _fail("There are no notebooks to grade there. If they are in a ZIP file, unpack it first.")
+        _fail("There are no notebooks to grade there.")
     sheets = []
     for sheet in grading.grade(files):
         sheets.append(sheet)

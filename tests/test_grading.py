@@ -1,4 +1,5 @@
 import csv
+import shutil
 from pathlib import Path
 
 import nbformat
@@ -70,6 +71,9 @@ def test_a_students_progress_over_the_whole_course(tmp_path, capsys):
         if not path.name.startswith("03"):
             fill_solutions(notebook)
         nbformat.write(notebook, tmp_path / "notebooks" / path.name)
+    shutil.copytree(
+        ROOT / "notebooks", tmp_path / "notebooks/zh", dirs_exist_ok=True, ignore=lambda *_: ["zh"]
+    )
     for hidden in ("backups", "notebooks/.ipynb_checkpoints"):
         (tmp_path / hidden).mkdir()
         write(tmp_path / hidden / "old.ipynb", [WRONG])
@@ -88,6 +92,7 @@ def test_released_and_nbgrader_copies_under_any_name(tmp_path, monkeypatch):
     nbformat.write(as_assignment(read(ROOT / "notebooks/03_knn.ipynb")), "李四.ipynb")
     first, second = marks(tmp_path, "=1+1 张三.txt", "*.ipynb")
     assert (first["file"], first["chapter"], first["right"]) == ("'=1+1 张三.txt", "3", str(n_old))
+    assert first["exercises"] == second["exercises"]  # an older edition has no lower full mark
     assert (second["file"], second["right"]) == ("李四.ipynb", second["exercises"])
 
 
@@ -104,8 +109,11 @@ def test_an_answer_that_dies_or_hangs_costs_no_other(fault, tmp_path, monkeypatc
 def test_a_file_without_homework_gets_a_reason_and_no_mark(tmp_path):
     (tmp_path / "a.ipynb").write_text('{"cells": [')
     write(tmp_path / "b.ipynb", ["x = 1"])
-    write(tmp_path / "c.ipynb", [RIGHT])
-    damaged, empty, good = marks(tmp_path)
+    write(tmp_path / "c, with no extension", [RIGHT])
+    (tmp_path / "d.zip").write_bytes(b"PK")
+    (tmp_path / "e.json").write_text('{"name": "no notebook"}')
+    damaged, empty, good, packed = marks(tmp_path)
+    assert "Unpack" in packed["problem"]
     assert "damaged" in damaged["problem"] and "none of" in empty["problem"]
     assert (damaged["right"], empty["right"], good["right"]) == ("", "", "1")
 

@@ -183,7 +183,7 @@ def falls_back(X, k):
 )
 def test_numpy_alone_means_no_other_package(function, package):
     verdict = judge(OTHERS, function)
-    assert not verdict and f"It calls `{package}`" in verdict.advice
+    assert verdict.status == "wrong" and f"It calls `{package}`" in verdict.advice
 
 
 def test_an_unused_import_and_the_standard_library_are_allowed(monkeypatch):

@@ -205,7 +205,8 @@ def test_a_setting_follows_its_cell_to_a_new_id(folder, publish):
 def test_what_cannot_be_merged_is_kept_and_reported(folder, capsys):
     changes = {"settings": MINE["settings"].replace("[path]", "[path] * 2"), "doomed": "size = 5"}
     path = update(folder, MINE | changes)
-    assert {*changes.values(), SECOND["settings"]} < {*sources(path).values()}
+    ours_with_my_path = SECOND["settings"].replace("ours.m", "mine.csv")
+    assert {*changes.values(), ours_with_my_path} < {*sources(path).values()}
     assert capsys.readouterr().out.count("could not be merged") == 2
     assert run_all(path)["data"] == ["mine.csv"] * 2
 
@@ -227,6 +228,28 @@ def test_later_editions_and_a_tab_that_saves_over_the_update(folder, publish):
         path = update(folder, stale_tab)
         assert list(sources(path)) == list(SECOND)
         assert [run_all(path)[name] for name in ("fresh", "path", "result")] == [3, "mine.csv", 4]
+
+
+def test_new_chapters_and_the_chinese_edition_arrive_and_are_updated_in_turn(folder, publish):
+    def translated(chapter):
+        return chapter | {"title": chapter["title"].replace("A chapter", "一章")}
+
+    later, chinese = "notebooks/09_later.ipynb", "notebooks/zh/01_toy.ipynb"
+    write(workspace.COURSE / later, {"title": "# Later", "code": "later = 1"})
+    write(workspace.COURSE / chinese, translated(SECOND))
+    update(folder, MINE)
+    assert run_all(folder / later)["later"] == 1 and sources(folder / chinese) == translated(SECOND)
+
+    solved = {"answer": SECOND["answer"].replace(BLANK, "return x + x")}
+    for name in (chinese, "notebooks/zh/作业.ipynb"):
+        write(folder / name, translated(SECOND) | solved)
+    third = SECOND | {"fresh": "fresh = 3"}
+    publish(third, "third")
+    write(workspace.COURSE / chinese, translated(third))
+    english = sources(update(folder))
+    assert english["title"] == third["title"] and "2 * x" in english["answer"]
+    for name in (chinese, "notebooks/zh/作业.ipynb"):
+        assert sources(folder / name) == translated(third) | solved
 
 
 def test_changed_data_stay_and_a_changed_page_goes_to_the_backup(folder, capsys):

@@ -10,12 +10,14 @@ PACKAGE = Path(__file__).parents[1]
 COURSE = PACKAGE / "course" if (PACKAGE / "course").is_dir() else PACKAGE.parent
 FIRST_NOTEBOOK = "notebooks/00_start_here.ipynb"
 BACKUPS = "backups"
+CHINESE = "zh"  # in notebooks/, the folder of the same chapters in Chinese
 
 
 def course_files() -> list[Path]:
     """The notebooks, their data and the manual that they link to, relative to COURSE."""
     files = [
         *COURSE.glob("notebooks/*.ipynb"),
+        *COURSE.glob(f"notebooks/{CHINESE}/*.ipynb"),
         *COURSE.glob("data/[!.]*"),
         *COURSE.glob("docs/*.md"),
     ]
@@ -24,6 +26,11 @@ def course_files() -> list[Path]:
 
 def course_contents() -> dict[Path, bytes]:
     return {file: (COURSE / file).read_bytes() for file in course_files()}
+
+
+def in_english(file: Path) -> Path:
+    """Where the English edition of this file lies. That is its own path, unless it is Chinese."""
+    return file.parent.with_name(file.name) if file.parent.name == CHINESE else file
 
 
 def is_the_source(folder: Path) -> bool:

@@ -80,7 +80,7 @@ def _is_rounded(failed: list[Trial]) -> bool:
         return False
     given, exact = given[wrong], exact[wrong]
     # Zeros alone would be no evidence: many mistakes turn a tiny number into 0.
-    return given.any() and any(
+    return bool(given.any()) and any(
         np.allclose(given, exact.round(decimals), rtol=1e-9, atol=0) for decimals in range(12)
     )
 

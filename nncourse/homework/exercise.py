@@ -55,8 +55,12 @@ class Exercise:
         return self.solution.__name__
 
     @property
+    def module(self) -> str:
+        return self.solution.__module__
+
+    @property
     def chapter(self) -> int:
-        return int(re.findall(r"chapter(\d+)", self.solution.__module__)[0])
+        return int(re.findall(r"chapter(\d+)", self.module)[0])
 
     @property
     def source(self) -> str:

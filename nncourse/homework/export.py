@@ -8,7 +8,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from nncourse._support.files import write_new
-from nncourse._support.workspace import COURSE, course_files
+from nncourse._support.workspace import COURSE, course_files, in_english
 from nncourse.homework.cells import fill_solutions, homework_cells
 
 SOLUTION_MARKS = "    ### BEGIN SOLUTION\n{}\n    ### END SOLUTION"
@@ -22,7 +22,7 @@ def export_nbgrader(folder: Path) -> dict[Path, bool]:
 def _assignment_files() -> Iterator[tuple[Path, bytes]]:
     extras = [file for file in course_files() if file.suffix != ".ipynb"]
     for file in course_files():
-        if file.suffix == ".ipynb":
+        if file.suffix == ".ipynb" and file == in_english(file):
             notebook = nbformat.reads((COURSE / file).read_text(encoding="utf-8"), as_version=4)
             text, assignment = nbformat.writes(as_assignment(notebook)), Path("source", file.stem)
             yield assignment / file.name, text.encode()

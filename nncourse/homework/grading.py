@@ -2,6 +2,7 @@
 
 import glob
 import multiprocessing
+import re
 import shutil
 import tempfile
 import threading
@@ -18,7 +19,7 @@ from joblib import cpu_count
 
 from nncourse._support.editions.originals import RECORDS, Original, first_edition
 from nncourse._support.notebooks import DamagedNotebook, parse_notebook
-from nncourse._support.workspace import BACKUPS, COURSE, course_contents
+from nncourse._support.workspace import BACKUPS, CHINESE, COURSE, course_contents
 from nncourse.homework.exercise import catalog
 from nncourse.homework.grading_process import Job, judge_jobs
 from nncourse.homework.judge import Status
@@ -26,10 +27,13 @@ from nncourse.homework.program import Code
 
 SECONDS = 30.0  # for one exercise with the cells that it needs; the judge's own limit is shorter
 SECONDS_TO_START = 120.0
+ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz")
+NOTEBOOK_START = re.compile(rb'\W*\{\s*"(cells|metadata|nbformat)"')
 
 
 class Problem(Enum):
     UNREADABLE = auto()
+    PACKED = auto()
     NO_HOMEWORK = auto()
     NOT_RUN = auto()  # our fault or the machine's, so there is no mark
 
@@ -45,7 +49,7 @@ class Sheet:
 
 def find_notebooks(paths: Iterable[Path]) -> list[Path]:
     """The files named, and the notebooks in the folders named, once each."""
-    files = {}
+    files: dict[Path, Path] = {}
     for path in paths:
         # Windows leaves it to the program to expand *.ipynb.
         matches = [path] if path.exists() else sorted(map(Path, glob.glob(str(path))))
@@ -60,7 +64,18 @@ def _notebooks_in(folder: Path) -> Iterator[Path]:
     for parent, folders, names in folder.walk():
         skipped = ("__MACOSX", BACKUPS) if RECORDS in folders else ("__MACOSX",)
         folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in skipped)
-        yield from (parent / n for n in sorted(names) if ".ipynb" in n.lower() and n[0] != ".")
+        yield from filter(_may_hold_work, (parent / n for n in sorted(names) if n[0] != "."))
+
+
+def _may_hold_work(file: Path) -> bool:
+    """Whether this is a notebook by name or by content, or an archive. No student goes unseen."""
+    if ".ipynb" in file.name.lower() or file.suffix.lower() in ARCHIVES:
+        return True
+    with suppress(OSError):
+        if file.is_file():
+            with file.open("rb") as content:
+                return NOTEBOOK_START.match(content.read(100)) is not None
+    return False
 
 
 def grade(files: list[Path]) -> Iterator[Sheet]:
@@ -78,12 +93,14 @@ class _Grader:
         self.stopped = threading.Event()
         originals = [*first_edition(), *(Original.of(*item) for item in course_contents().items())]
         self.course_cells = {cell["source"] for original in originals for cell in original.cells}
-        self.modules = {name: e.solution.__module__ for name, e in catalog().items()}
+        modules = {exercise.module for exercise in catalog().values()}
         if multiprocessing.get_start_method() == "forkserver":  # each process then starts loaded
-            multiprocessing.set_forkserver_preload([judge_jobs.__module__, *self.modules.values()])
+            multiprocessing.set_forkserver_preload([judge_jobs.__module__, *modules])
         self.reading = threading.Lock()  # Code changes the warning filters, which threads share
 
     def sheet(self, file: Path) -> Sheet:
+        if file.suffix.lower() in ARCHIVES:
+            return Sheet(file, problem=Problem.PACKED)
         try:
             with self.reading:
                 jobs = self._jobs(Code(parse_notebook(file.read_bytes()), self.course_cells))
@@ -101,12 +118,12 @@ class _Grader:
 
     def _jobs(self, code: Code) -> list[Job]:
         """A job for each exercise of the chapters that the notebook checks, or else answers."""
-        names = self.modules.keys() & code.checks() or self.modules.keys() & code.defined()
-        chapters = {self.modules[name] for name in names}
+        names = catalog().keys() & code.checks() or catalog().keys() & code.defined()
+        chapters = {catalog()[name].chapter for name in names}
         return [
-            Job(name, module, code.program(name), _if_undefined(name, code))
-            for name, module in self.modules.items()
-            if module in chapters
+            Job(name, exercise.module, code.program(name), _if_undefined(name, code))
+            for name, exercise in catalog().items()
+            if exercise.chapter in chapters
         ]
 
     def _judge(self, jobs: list[Job], file: Path) -> Iterator[Status]:
@@ -144,9 +161,9 @@ def _if_undefined(name: str, code: Code) -> Status:
 
 def _furnish(scratch: Path, file: Path) -> Path:
     """The folder to run in, with the course's data and the modules that lay beside the notebook."""
-    folder = scratch / "notebooks"
-    for data in (scratch / "data", folder / "data"):  # the second is where nbgrader has it
-        shutil.copytree(COURSE / "data", data)
+    folder = scratch / "notebooks" / CHINESE
+    for place in (scratch, folder.parent, folder):  # for Chinese, English and nbgrader's copies
+        shutil.copytree(COURSE / "data", place / "data")
     for module in file.parent.glob("*.py"):
         with suppress(OSError):
             shutil.copyfile(module, folder / module.name)

@@ -53,6 +53,8 @@ def judge(exercise: Exercise, function: Function) -> Verdict:
     if isinstance(tried.error, NotImplementedError) and tried.line and _is_blank(tried.line):
         return _not_started(function, tried.line)
     advice = _describe_crash(tried.error, tried.line)
+    if isinstance(tried.error, watch.BeyondNumPy):
+        return Verdict(Status.WRONG, advice)
     return Verdict(Status.CRASHED, advice, evidence(exercise, trial.case, {}, tried.printed))
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from nncourse._support.files import to_csv
+from nncourse._support.workspace import in_english
 from nncourse.homework.exercise import catalog
 from nncourse.homework.grading import Problem, Sheet
 from nncourse.homework.judge import Status
 
 PROBLEMS = {
     Problem.UNREADABLE: "It is damaged, or is not a notebook.",
+    Problem.PACKED: "It is an archive. Unpack it, and grade again.",
     Problem.NO_HOMEWORK: "It holds none of the course's homework.",
     Problem.NOT_RUN: "Its grading process could not start. Grade it again.",
 }
@@ -28,8 +30,9 @@ def describe(sheet: Sheet) -> Iterator[str]:
 
 def summary(sheets: list[Sheet]) -> Iterator[str]:
     """The progress over the whole course, if these look like the notebooks of one student."""
-    chapters = [chapter for sheet in sheets for chapter in _chapters(sheet)]
-    if len(set(chapters)) > 1 and 2 * len(set(chapters)) > len(chapters):
+    copies = {(in_english(s.file.absolute()), chapter) for s in sheets for chapter in _chapters(s)}
+    chapters = {chapter for _, chapter in copies}
+    if len(chapters) > 1 and 2 * len(chapters) > len(copies):
         names = {name for s in sheets for name in s.statuses if s.statuses[name] is Status.RIGHT}
         yield f"These files together: {len(names)} of {len(catalog())} right in the whole course."
 

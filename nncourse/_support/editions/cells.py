@@ -7,7 +7,7 @@ import uuid
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from nncourse._support.editions.lines import merge_text, statements
+from nncourse._support.editions.lines import merge_settings, merge_text, statements
 from nncourse._support.editions.matching import (
     FUNCTION,
     exercise_name,
@@ -96,7 +96,8 @@ def _place(merged: Merged, old: Cell, pieces: list[Cell], new: Cell) -> None:
         answer = [pieces[0] | {"id": new["id"]}, *pieces[1:]]
         merged.set_aside(REWORDED.format(exercise=new["source"]), answer)
     else:
-        merged.cells.append(new)
+        text = merge_settings(old["source"], joined(pieces), new["source"])
+        merged.cells.append(_unrun(new) | {"source": text})
         merged.set_aside(BOTH_CHANGED, pieces)
 
 

@@ -32,6 +32,16 @@ def merge_text(old: str, mine: str, new: str) -> str | None:
     return None if statements(mine) and statements(new) and not statements(text) else text
 
 
+def merge_settings(old: str, mine: str, new: str) -> str:
+    """`new` with only the settings that I changed, for when the rest cannot be merged."""
+    before, chosen = settings(old), settings(mine)
+    lines = new.split("\n")
+    for name, line in settings(new).items():
+        if name in before and chosen.get(name, before[name]) != before[name]:
+            lines[lines.index(line)] = _with_new_comment(before[name], chosen[name], line)
+    return "\n".join(lines)
+
+
 def role(line: str) -> str:
     """What makes two lines the same line: the name that a setting sets, or else all the text."""
     setting = SETTING.match(line)
@@ -111,5 +121,6 @@ def statements(text: str) -> list[ast.stmt] | None:
         return None
 
 
-def settings(source: str) -> set[str]:
-    return {role(line) for line in source.split("\n") if _is_setting(line)}
+def settings(source: str) -> dict[str, str]:
+    """The last line that sets each setting, by its role."""
+    return {role(line): line for line in source.split("\n") if _is_setting(line)}

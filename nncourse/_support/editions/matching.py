@@ -77,7 +77,7 @@ def _same_exercise(cell: Cell, blank: Cell) -> bool:
 
 
 def _same_settings(a: Cell, b: Cell) -> bool:
-    return bool(settings(a["source"]) & settings(b["source"]))
+    return bool(settings(a["source"]).keys() & settings(b["source"]))
 
 
 def _mostly_from(cell: Cell, original: Cell) -> bool:

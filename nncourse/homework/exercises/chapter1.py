@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse.csgraph import shortest_path
 
 from nncourse.homework.exercise import Case, Exercise
 from nncourse.homework.forms import Form
@@ -221,7 +220,10 @@ def _one_way_links(D: np.ndarray, k: int) -> np.ndarray:
 
 def _one_way(D: np.ndarray, k: int) -> np.ndarray:
     """Your links run one way only. If j is among i's k nearest, set both G[i, j] and G[j, i]."""
-    return shortest_path(_one_way_links(D, k), directed=True)
+    G = _one_way_links(D, k)
+    for m in range(len(D)):
+        G = np.minimum(G, G[:, [m]] + G[[m], :])
+    return G
 
 
 def _own_neighbor(D: np.ndarray, k: int) -> np.ndarray:

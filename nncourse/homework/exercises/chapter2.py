@@ -1,11 +1,10 @@
 """The exercises of 02_error_bounds."""
 
 from collections.abc import Iterator
+from math import comb
 
 import numpy as np
-from scipy.stats import binom
 
-from nncourse import bounds
 from nncourse.homework.exercise import Case, Exercise
 
 Pair = tuple[float, float]
@@ -86,7 +85,7 @@ def _plain_mean(priors: np.ndarray, likelihoods: np.ndarray) -> Pair:
     """You took the plain mean of the risks, but some values of x are more common than others.
     Weigh each risk by p(x), the denominator of Bayes' rule."""
     posteriors = likelihoods * priors / (likelihoods @ priors)[:, None]
-    return bounds.bayes_risk(posteriors).mean(), bounds.knn_risk(posteriors).mean()
+    return np.mean(1 - posteriors.max(axis=1)), np.mean(1 - np.sum(posteriors**2, axis=1))
 
 
 def _accuracies(priors: np.ndarray, likelihoods: np.ndarray) -> Pair:
@@ -167,7 +166,7 @@ def _upset_only(r: float, k: int) -> float:
 
 
 def _upset(r: float, k: int, least: int) -> float:
-    return binom.sf(least - 1, k, r)
+    return sum(comb(k, j) * r**j * (1 - r) ** (k - j) for j in range(least, k + 1))
 
 
 def _risk_given(r: float, upset: float) -> float:
@@ -214,7 +213,7 @@ def _curves() -> Iterator[Case]:
     for n in (6, 8, 12):
         yield np.cumsum(rng.integers(1, 5, n)) / 2, rng.integers(0, 10, n) / 2
     r = np.linspace(0, 0.5, 26)
-    yield r, bounds.knn_risk(np.column_stack([r, 1 - r]), k=5)
+    yield r, np.array([majority_risk(chance, k=5) for chance in r])
 
 
 def _even_steps(r: np.ndarray, risk: np.ndarray) -> np.ndarray:
