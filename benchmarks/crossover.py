@@ -44,7 +44,7 @@ def main():
         for d in FEATURES:
             X, Q = np.split(points(kind, n + QUERIES, d), [n])
             with threadpool_limits(1):
-                tree, scan, own = (seconds(X, Q, name) for name in ("tree", "island_scan", None))
+                tree, scan, own = (seconds(X, Q, name) for name in ("tree", "cell_scan", None))
             cells.append(f"{tree / scan:6.2f} ({own / min(tree, scan):.1f})")
         print(f"{kind:10}{n:8}", *cells, flush=True)
 

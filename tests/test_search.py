@@ -18,8 +18,11 @@ from sklearn.neighbors import kneighbors_graph
 from threadpoolctl import threadpool_limits
 
 import nncourse as nn
+from benchmarks.data import data
 from nncourse.search._fast import exact, selection
-from nncourse.search._fast.islands import Islands, island_centers
+from nncourse.search._fast.cells import Cells
+from nncourse.search._fast.engines import make_scan
+from nncourse.search._fast.projection import Projection
 from nncourse.search._fast.screen import Screen
 from nncourse.search._fast.spatial import shadows
 from nncourse.search.copies import group_identical
@@ -29,14 +32,17 @@ from nncourse.search.norms import norm
 seeds = st.integers(0, 2**32 - 1)
 
 
-@pytest.fixture(params=["tree", "scan", "islands"], scope="class")
+@pytest.fixture(params=["tree", "scan", "cells", "projection"], scope="class")
 def engine(request):
     """Force one engine, even on jobs so small that none would run."""
 
     def engine_for(screen, *_):
-        if request.param == "islands":  # any centers must do, whether or not there are groups
-            return Islands(screen.points, screen.p, screen.points[:3])
-        return getattr(screen, request.param)
+        X, p = screen.points, screen.p
+        if request.param in ("tree", "scan"):
+            return getattr(screen, request.param)
+        if request.param == "projection" and p == 2:  # any axes must do, and any centers
+            return Projection(X, X[0], np.linalg.qr(X[: max(X.shape[1] - 2, 1)].T)[0])
+        return make_scan(X, p, Cells(X[:5], p))
 
     with pytest.MonkeyPatch.context() as forced:
         forced.setattr(Screen, "engine_for", engine_for)
@@ -179,7 +185,7 @@ class TestEveryEngine:
         distance = make_metric(metric, X, 3 if metric == "minkowski" else None)
         X, Q = np.split(rng.permutation(distance.prepare(X, "X")), [100])
         screen = Screen(X, distance)
-        low, high, rows = screen.shortlist(screen.engine_for(Q, 5), Q, 6)
+        low, high, rows = screen.shortlist(screen.engine_for(len(Q), 6), Q, 6)
         table = distance.between(X, Q[:, None])
         listed = np.take_along_axis(table, rows, axis=1)
         assert (low <= listed).all() and (listed <= high).all()
@@ -234,69 +240,64 @@ def test_few_distances_are_measured_exactly(monkeypatch, gap):
     monkeypatch.setattr(
         Metric, "between", lambda m, A, B: measured.append(A.size // 40) or between(m, A, B)
     )
-    X = np.random.default_rng(0).normal(size=(3000, 40))
+    X = np.random.default_rng(0).normal(size=(4000, 40))
     X[::2] += gap
     nn.NeighborIndex(X).query(None, 5)
-    assert 6 * 3000 <= sum(measured) < 8 * 3000
+    assert 6 * 4000 <= sum(measured) < 8 * 4000
     measured.clear()
     nn.NeighborIndex(X).neighbors(None, 5)
-    assert 0 < sum(measured) < 3000 / 2
+    assert 0 < sum(measured) < 4000 / 2
 
 
 @given(
     seed=seeds,
     n=st.integers(1, 700),
     panel=st.sampled_from([1, 500, 10**6]),
-    dtype=st.sampled_from([np.float32, np.float64]),
     values=st.sampled_from([1, 5, 10**5]),
     descending=st.booleans(),
 )
-def test_selection_matches_a_full_sort(seed, n, panel, dtype, values, descending):
+def test_selection_matches_a_full_sort(seed, n, panel, values, descending):
     rng = np.random.default_rng(seed)
-    table = rng.integers(-values, values, (n, 3))
+    table = rng.integers(-values // 9, values, (n, 3))
     if descending:  # every panel beats the last
-        table = -np.sort(table, axis=0)
+        table = -np.sort(-table, axis=0)
     m = int(rng.integers(1, rng.choice([min(n, 4), n]) + 1))
+    chosen = selection.Selection(3, m, n)
     with patch.object(selection, "PANEL", panel):
-        scores, rows = selection.smallest(lambda i, out: np.copyto(out, table[i]), n, 3, m, dtype)
-    assert_array_equal(np.take_along_axis(table.T, rows, axis=1), np.sort(table.T)[:, :m])
-    assert_array_equal(scores.round(1), np.sort(table.T)[:, :m])
+        chosen.scan(lambda part, out: np.copyto(out, table[part]), np.arange(n), np.arange(3))
+    scores, rows = chosen.best()
+    table = np.maximum(table.T, 0)
+    assert_array_equal(np.take_along_axis(table, rows, axis=1), np.sort(table)[:, :m])
+    assert_array_equal(scores, np.sort(table)[:, :m])
     assert all(len(set(listed)) == m for listed in rows)
 
 
-@pytest.mark.parametrize("faster", ["tree", "scan"])
-@pytest.mark.parametrize("slowdown", [1.5, 100])
-def test_a_large_job_goes_to_the_winner_of_the_race(faster, slowdown):
-    X = np.random.default_rng(0).random((2000, 10))
-    screen, clock = Screen(X, Metric()), [0]
-
-    def pretend(engine, Q, m):
-        clock[0] += len(Q) * (1 if engine is getattr(screen, faster) else slowdown)
-
-    screen.shortlist = pretend
-    with patch("nncourse.search._fast.screen.perf_counter", lambda: clock[0]):
-        assert screen.engine_for(X, 3) is getattr(screen, faster)
-
-
-@pytest.mark.parametrize("groups", [1, 2, 9])
-def test_each_group_gets_one_center(groups):
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(3000, 50)) + 100 * rng.integers(groups, size=(3000, 1))
-    assert sorted(np.rint(island_centers(X, 2)[:, 0] / 100)) == list(range(groups))
-
-
-def test_outliers_are_no_islands():
-    X = np.random.default_rng(0).normal(size=(400, 50))
-    X[:5] *= 1000
-    assert len(island_centers(X, 2)) == 1
+@pytest.mark.parametrize(
+    ("kind", "d", "chosen"),
+    [
+        ("uniform", 3, "tree"),
+        ("uniform", 200, "scan"),
+        ("clusters", 30, "cells"),
+        ("patches", 27, "cells"),
+        ("digits", 400, "projection"),
+    ],
+)
+def test_the_engine_suits_the_data_and_is_exact(kind, d, chosen):
+    X, Q = np.split(data(kind, 6000, d)[0], [5000])
+    index = nn.NeighborIndex(X)
+    rows = index.neighbors(Q, 5)[:5]
+    assert_array_equal(rows, Metric().between(X[None], Q[:5, None]).argsort(kind="stable")[:, :5])
+    engine = index._search.screen.engine_for(len(Q), 5)
+    name = "cells" if getattr(engine, "cells", None) else type(engine).__name__.lower()
+    assert name.endswith(chosen)
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "cityblock", "chebyshev"])
-def test_queries_on_and_between_islands(metric):
+def test_queries_in_and_between_groups(metric):
     rng = np.random.default_rng(0)
-    places = np.repeat([0, 30, 60, 1e8], [1000, 3, 1000, 200])
+    places = np.repeat([0, 30, 60, 1e8], [2000, 3, 2000, 200])
     X = rng.normal(size=(len(places), 41)) + places[:, None]
-    Q = rng.normal(size=(2000, 41)) + rng.choice([0, 15, 30, 45, 60, 1e8], (2000, 1))
+    Q = rng.normal(size=(400, 41)) + rng.choice([0, 15, 30, 45, 60, 1e8], (400, 1))
     index = nn.NeighborIndex(X, metric.replace("cityblock", "manhattan"))
     assert_array_equal(search(index, Q, 5)[1], cdist(Q, X, metric).argsort(kind="stable")[:, :5])
 

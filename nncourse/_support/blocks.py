@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
 from functools import cache
 from math import ceil
 
 import joblib
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, ThreadpoolController
 
 BLOCK_SIZE = 2**18  # numbers in one working array: 2 MB, which stays in the processor's cache
 
@@ -26,13 +25,31 @@ def map_in_threads[T](work: Callable[[slice], T], n_rows: int, batch: int) -> li
     blocks = row_blocks(n_rows, 1, ceil(n_rows / max(n_blocks, 1)))
     if threads == 1:
         return [work(block) for block in blocks]
-    with one_thread(), ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, blocks))
+
+    def share_out() -> list[T]:
+        with ThreadPoolExecutor(threads) as pool:
+            return list(pool.map(work, blocks))
+
+    return on_one_thread(share_out)  # idle BLAS threads spin, and would slow down ours
 
 
-def one_thread() -> AbstractContextManager:
-    """Keep matrix products on one thread. Idle BLAS threads spin, and would slow down ours."""
-    return _libraries().limit(limits=1, user_api="blas")
+def on_one_thread[T](work: Callable[[], T], libraries: ThreadpoolController | None = None) -> T:
+    """work(), with these libraries (by default, BLAS and OpenMP) held to one thread."""
+    counts = {each: each.num_threads for each in (libraries or _libraries()).lib_controllers}
+    before = {library: count for library, count in counts.items() if count != 1}
+    try:
+        _set_threads(dict.fromkeys(before, 1))
+        result = work()
+        _set_threads(before)  # `with` and `finally` can be interrupted halfway through this
+    except BaseException:
+        _set_threads(before)
+        raise
+    return result
+
+
+def _set_threads(counts: dict[LibController, int]) -> None:
+    for library, count in counts.items():
+        library.set_num_threads(count)
 
 
 def thread_count() -> int:

@@ -20,7 +20,8 @@ def group_identical(X: Floats) -> Integers:
     groups, places = pd.factorize(line)
     member = np.empty(len(places), np.intp)
     member[groups] = np.arange(len(X))
-    if (X.take(member[groups], axis=0) == X).all():
+    others = np.flatnonzero(member[groups] != np.arange(len(X)))
+    if (X.take(member[groups[others]], axis=0) == X.take(others, axis=0)).all():
         return groups
     # Different rows share a shadow, so compare the rows' bytes, which is slower.
     rows = np.ascontiguousarray(X + 0.0)  # adding zero turns -0.0 into 0.0

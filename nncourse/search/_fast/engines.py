@@ -3,7 +3,7 @@
 Coordinates arrive scaled: the samples' are near 1 (within `NEAR_ONE`), the queries' below `FAR`.
 """
 
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 import sklearn  # noqa: F401  (on Windows, it loads the OpenMP library that pykdtree needs)
@@ -12,13 +12,14 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 from threadpoolctl import ThreadpoolController
 
+from nncourse._support.blocks import on_one_thread
 from nncourse._support.types import Floats, Integers
-from nncourse.search._fast.selection import KEY_ERROR, PANEL, smallest
+from nncourse.search._fast.cells import Cells
+from nncourse.search._fast.selection import PANEL, Scorer, Selection
 from nncourse.search._fast.spatial import shadows, spatial_order
-from nncourse.search.norms import norm, unit_of
+from nncourse.search.norms import unit_of
 
 NEAR_ONE, FAR = 2.0**20, 2.0**50
-UNDERFLOW = 1e-150  # a shorter distance may vanish when it is squared
 OPENMP = ThreadpoolController().select(user_api="openmp")
 
 
@@ -28,121 +29,137 @@ class Shortlist(NamedTuple):
     rows: Integers
 
 
-class Engine(Protocol):
+class Engine:
     """An engine may round. It promises only the bounds of its shortlist."""
 
     batch: int  # the number of queries at a time on which it works best
-    spare: int  # how many rows beyond the k needed its lists should have
+
+    def length_for(self, k: int) -> int:
+        """The length of list that settles most searches for k neighbors."""
+        return k + 1
 
     def shortlist(self, Q: Floats, m: int) -> Shortlist:
         """For each query, m rows with a lower and an upper bound on the distance of each.
 
         Both bounds ascend along the list. No row off the list is nearer than the last lower bound.
         """
+        raise NotImplementedError
 
 
-class EuclideanTree:
-    """pykdtree's k-d tree: twice as fast as SciPy's, but only for p = 2 and up to 127 features."""
-
-    spare = 1
-
-    def __init__(self, X: Floats):
-        self.X, self.batch = X, max(2**13 // X.shape[1], 800)
-        self.order = spatial_order(X)
-        self.tree = kdtree.KDTree(X.take(self.order, 0), 16 if X.shape[1] < 5 else 32)
-
-    def __reduce__(self) -> tuple[type, tuple[Floats]]:
-        return EuclideanTree, (self.X,)  # the compiled tree cannot be pickled, so rebuild it
-
-    def shortlist(self, Q: Floats, m: int) -> Shortlist:
-        if m * m > 100 * len(self.X):  # the tree keeps its list by insertion, in time m²
-            return ScanEngine(self.X, 2).shortlist(Q, m)
-        with OPENMP.limit(limits=1):  # the caller shares out the threads
-            distances, places = self.tree.query(Q, m)
-        return _within(1e-10, distances, self.order.take(places), 2)
-
-
-class MinkowskiTree:
-    """SciPy's k-d tree."""
-
-    spare = 1
+class Tree(Engine):
+    """A k-d tree. pykdtree's is twice as fast as SciPy's, but only for p = 2."""
 
     def __init__(self, X: Floats, p: float):
-        self.p, self.batch = p, max(2**12 // X.shape[1], 400)
+        self.X, self.p, self.batch = X, p, max(2**13 // X.shape[1], 800)
         self.order = spatial_order(X)
-        self.tree = KDTree(X.take(self.order, 0), 24, balanced_tree=False, compact_nodes=False)
+        points = X.take(self.order, 0)
+        if p == 2 and not _has_crowd(X):
+            self.tree = kdtree.KDTree(points, 16 if X.shape[1] < 5 else 32)
+        else:
+            self.tree = KDTree(points, 24, balanced_tree=False, compact_nodes=False)
+
+    def __reduce__(self) -> tuple[type, tuple[Floats, float]]:
+        return Tree, (self.X, self.p)  # pykdtree's cannot be pickled, so rebuild it
 
     def shortlist(self, Q: Floats, m: int) -> Shortlist:
-        distances, places = self.tree.query(Q, m, p=self.p)
-        return _within(1e-10, distances, self.order.take(places), self.p)
+        if isinstance(self.tree, KDTree):
+            distances, places = self.tree.query(Q, m, p=self.p)
+        else:  # the caller shares out the threads
+            distances, places = on_one_thread(lambda: self.tree.query(Q, m), OPENMP)
+        underflow = 1e-150 if self.p == 2 else 1e-300  # a shorter one may vanish when squared
+        return within(1e-10, underflow, distances, self.order.take(places))
 
 
-class ScanEngine:
-    """Every distance, from SciPy's compiled loop."""
+class Scan(Engine):
+    """Scores each query against its own cell, then against the cells that might hold better.
 
-    spare = 4
-
-    def __init__(self, X: Floats, p: float):
-        self.X, self.p, self.batch = X, p, max(2**23 // X.size, 64)
-
-    def shortlist(self, Q: Floats, m: int) -> Shortlist:
-        def score(samples: slice, out: np.ndarray) -> None:
-            cdist(self.X[samples], Q, "minkowski", p=self.p, out=out)
-
-        return _within(2 * KEY_ERROR, *smallest(score, len(self.X), len(Q), m, float), self.p)
-
-
-class ProductEngine:
-    """‖q − x‖² = ‖q‖² − 2 q·x + ‖x‖² as one float32 matrix product.
-
-    A float32 sum of n terms is off by at most about n·2⁻²⁴ times the sum of their sizes, which here
-    is at most 2‖q‖‖x‖ + ‖x‖² ≤ 1.62(‖q‖² + ‖x‖²). Shrinking both squared norms by that share makes
-    each score a lower bound, and growing them makes it an upper one. The bounds are tight only near
-    the origin, so the origin is moved to the data.
+    Here a score is a distance from SciPy's compiled loop, rounded to float32.
     """
 
-    def __init__(self, X: Floats, origin: Floats | None = None):
-        n, d = X.shape
-        self.X, self.batch = X, max(PANEL // max(n, 512), int(40 * d**0.5), 256)
-        self.spare = 3 + d // 128  # more features blur the order more
-        self.origin = X[:: 1 + n // 1000].mean(axis=0) if origin is None else origin
-        self.error = 1.7 * (d + 16) * 2.0**-24  # 16 terms' worth for rounding inputs and keys
-        self.table = np.empty((n, d + 1), np.float32)  # each row is x, then ‖x‖²
-        moved = np.subtract(X, self.origin, out=self.table[:, :-1], casting="same_kind")
-        self.squares = np.einsum("ij,ij->i", moved, moved, dtype=float)
-        self.table[:, -1] = (1 - self.error) * self.squares
+    power = 1  # of the distance, in a score
+
+    def __init__(self, X: Floats, p: float, cells: Cells | None):
+        self.X, self.p, self.cells, (n, d) = X, p, cells, X.shape
+        self.members = cells.members(X) if cells else {0: np.arange(n)}
+        self.batch = min(
+            4096 if cells else max(PANEL // max(n, 512), int(40 * d**0.5), 256), 2**31 // n
+        )
+
+    def length_for(self, k: int) -> int:
+        return k + 3 + self.X.shape[1] // 128  # more features blur the order more
 
     def shortlist(self, Q: Floats, m: int) -> Shortlist:
-        moved = Q - self.origin
-        squares = np.einsum("ij,ij->i", moved, moved)
-        factors = np.ones((len(Q), self.table.shape[1]), np.float32)
-        np.multiply(moved, -2, out=factors[:, :-1], casting="same_kind")
+        selection = Selection(len(Q), m, len(self.X))
+        if self.cells is None:
+            selection.scan(self._scorer(0, Q), self.members[0], np.arange(len(Q)))
+            return self._bounds(*selection.best())
 
-        def score(samples: slice, out: np.ndarray) -> None:
-            np.matmul(self.table[samples], factors.T, out=out)
+        homes, gaps = self.cells.gaps(Q)
+        floors = np.maximum(gaps.T, 0, order="C") ** self.power
+        for at_home in (True, False):
+            for cell, rows in self.members.items():
+                wanted = ((homes == cell) == at_home) & (floors[cell] < selection.bars)
+                if (queries := wanted.nonzero()[0]).size:
+                    selection.scan(self._scorer(cell, Q.take(queries, 0)), rows, queries)
+            best = selection.best()  # also lowers the bars
+        return self._bounds(*best)
 
-        scores, rows = smallest(score, len(self.X), len(Q), m, np.float32)
-        lowest = scores + ((1 - self.error) * squares - 1e-26)[:, None]  # less float32's underflow
-        widest = 2 * (self.error * (squares + self.squares[rows].max(axis=1)) + 1e-26)
-        low, high = np.sqrt(np.maximum(lowest, 0)), np.sqrt(lowest + widest[:, None])
+    def _scorer(self, cell: int, Q: Floats) -> Scorer:
+        X = self.X.take(self.members[cell], 0) if self.cells else self.X
+        return lambda part, out: np.copyto(out, cdist(X[part], Q, "minkowski", p=self.p))
 
-        # In a tight group far from the origin, the error swamps the distances. Move there.
-        blurred = np.flatnonzero(self.error * squares > 0.05 * low[:, -1] ** 2)
-        while blurred.size:
-            leader = blurred[0]
-            near = norm(Q[blurred] - Q[leader]) <= np.sqrt(squares[leader]) / 8
-            group, blurred = blurred[near], blurred[~near]
-            nearby = ProductEngine(self.X, Q[leader])
-            low[group], high[group], rows[group] = nearby.shortlist(Q[group], m)
-        return Shortlist(low, high, rows)
-
-
-def make_scan(X: Floats, p: float) -> Engine:
-    return ProductEngine(X) if p == 2 else ScanEngine(X, p)
+    def _bounds(self, scores: Floats, rows: Integers) -> Shortlist:
+        return within(2.0**-22, 1e-37, scores, rows)
 
 
-def make_tree(X: Floats, p: float) -> Engine:
-    return EuclideanTree(X) if p == 2 and not _has_crowd(X) else MinkowskiTree(X, p)
+class ProductScan(Scan):
+    """‖q − x‖² = ‖q‖² − 2 q·x + ‖x‖² as one float32 matrix product.
+
+    A float32 sum of d terms is off by at most about d·2⁻²⁴ times the sum of their sizes. With the
+    rounding of the squared norms, that makes 3d·2⁻²⁴(‖q‖² + ‖x‖²). Shrinking both norms by that
+    share makes each score a lower bound. It is tight only near the origin, so each cell has one.
+    """
+
+    power = 2
+
+    def __init__(self, X: Floats, p: float, cells: Cells | None):
+        super().__init__(X, p, cells)
+        self.error = 3.1 * (X.shape[1] + 8) * 2.0**-24  # 8 terms' worth for rounding the inputs
+        self.squares, self.tables = np.empty(len(X)), {}
+        free = np.empty((len(X), X.shape[1] + 2), np.float32)
+        for cell, rows in self.members.items():
+            points, table, free = (
+                X.take(rows, 0) if cells else X,
+                free[: len(rows)],
+                free[len(rows) :],
+            )
+            origin = points[:: 1 + len(points) // 100].mean(axis=0)
+            squares = self.squares[rows] = _move(points, origin, table)
+            table[:, -2], table[:, -1] = -0.5, (self.error - 1) / 2 * squares
+            self.tables[cell] = origin, table
+
+    def _scorer(self, cell: int, Q: Floats) -> Scorer:
+        origin, table = self.tables[cell]
+        factors = np.ones((len(Q), table.shape[1]), np.float32)
+        factors[:, -2] = (1 - self.error) * _move(Q, origin, factors)
+        factors *= -2
+        return lambda part, out: np.matmul(table[part], factors.T, out=out)
+
+    def _bounds(self, scores: Floats, rows: Integers) -> Shortlist:
+        # A score is short by at most 2·error·(‖q‖² + ‖x‖²), and ‖q‖² ≤ 2‖q − x‖² + 2‖x‖².
+        widest = 6 * self.error * self.squares[rows].max(axis=1, keepdims=True) + 1e-26
+        high = np.sqrt((scores + widest) / (1 - 4 * self.error))
+        return Shortlist(np.sqrt(np.maximum(scores - 1e-26, 0)), high, rows)  # less underflow
+
+
+def _move(X: Floats, origin: Floats, table: np.ndarray) -> np.ndarray:
+    """Write X − origin into the table's first columns, and return its rows' squared norms."""
+    moved = np.subtract(X, origin, out=table[:, :-2], casting="same_kind")
+    return np.vecdot(moved, moved)
+
+
+def make_scan(X: Floats, p: float, cells: Cells | None = None) -> Scan:
+    return (ProductScan if p == 2 else Scan)(X, p, cells)
 
 
 def _has_crowd(X: Floats, size: int = 256) -> bool:
@@ -150,12 +167,13 @@ def _has_crowd(X: Floats, size: int = 256) -> bool:
 
     pykdtree cannot halve so small a cell. It peels off one row a level, and overflows the stack.
     """
+    if len(X) <= size:
+        return False
     line = np.sort(shadows(X))
     return bool(np.any(line[size:] - line[:-size] <= 1e-14 * unit_of(X)))
 
 
-def _within(share: float, distances: Floats, rows: Integers, p: float) -> Shortlist:
+def within(share: float, underflow: float, distances: Floats, rows: Integers) -> Shortlist:
     """Bounds for distances that rounding has moved by less than this share."""
-    underflow = UNDERFLOW if p == 2 else UNDERFLOW**2
     low = np.maximum(distances * (1 - share) - underflow, 0)
     return Shortlist(low, distances * (1 + share) + underflow, rows)

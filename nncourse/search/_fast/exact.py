@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from nncourse._support.blocks import BLOCK_SIZE, map_in_threads, one_thread, row_blocks
+from nncourse._support.blocks import BLOCK_SIZE, map_in_threads, row_blocks
 from nncourse._support.types import Floats, Integers, Neighbors
-from nncourse.search._fast.engines import Shortlist
+from nncourse.search._fast.engines import Engine, Shortlist
 from nncourse.search._fast.screen import Screen
 from nncourse.search._fast.spatial import spatial_order
 from nncourse.search.metrics import Metric
@@ -28,10 +28,9 @@ class ExactSearch:
         """Distances and rows. Rough distances have the right order and ties, and cost less."""
         if len(Q) * self.X.size <= SMALL_JOB:
             return self._from_all_rows(Q, k)
-        engine = self.screen.engine_for(Q, k)
         distances, rows = np.empty((len(Q), k)), np.empty((len(Q), k), np.intp)
 
-        def answer(queries: Integers, m: int) -> Integers:
+        def answer(engine: Engine, queries: Integers, m: int) -> Integers:
             """Answer these queries from lists of m rows. Return those that need longer lists."""
             points = Q.take(queries, axis=0)
             if m >= len(self.X):
@@ -43,19 +42,18 @@ class ExactSearch:
             return queries[~is_sure]
 
         def settle(queries: Integers, m: int) -> Integers:
+            engine = self.screen.engine_for(len(Q), m)
             batch = min(engine.batch, BLOCK_SIZE // min(m, len(self.X)))
-            parts = map_in_threads(lambda block: answer(queries[block], m), len(queries), batch)
+            parts = map_in_threads(lambda i: answer(engine, queries[i], m), len(queries), batch)
             return np.concatenate(parts)
 
         # A few samples stay in the cache, whatever the order of the queries.
         pending = spatial_order(Q) if len(self.X) > 50 else np.arange(len(Q))
-        m = k + engine.spare
-        if len(Q) > max(min(4 * engine.batch, 5000), 20 * Q.shape[1]):
+        m = self.screen.engine_for(len(Q), k).length_for(k)
+        if len(Q) >= 1000 and len(Q) * self.X.size > 2**30:
             # Where ties are the rule, a few queries show it. Then start with longer lists.
-            scouts = pending[:: len(Q) // 50]
-            with one_thread():
-                while len(settle(scouts, m)) > len(scouts) / 8:
-                    m += m // 2
+            while len(settle(pending[:: len(Q) // 50], m)) > 12:
+                m += m // 2
         while pending.size:
             pending, m = settle(pending, m), 3 * m
         return distances, rows
@@ -79,10 +77,11 @@ class ExactSearch:
             distances = self._measure(Q, rows[:, :k])
         distances, best = in_order(distances, rows[:, :k])
 
-        is_sure = distances[:, -1] < low[:, -1]
-        contested = np.flatnonzero(is_sure & (low[:, k] <= distances[:, -1]))
-        if contested.size:  # rows further down the list might beat or tie the k-th
-            rest, others = low[contested, k:], rows[contested, k:]
+        # Rows further down might beat or tie the k-th. Each stretch lowers the bar for the next.
+        start = k
+        while (contested := np.flatnonzero(low[:, start:][:, :1] <= distances[:, -1:])).size:
+            stretch, start = np.s_[contested, start : 2 * start + 8], 2 * start + 8
+            rest, others = low[stretch], rows[stretch]
             rest = self._measure_where(
                 rest <= distances[contested, -1:], Q[contested], others, rest
             )
@@ -90,7 +89,7 @@ class ExactSearch:
                 np.hstack([distances[contested], rest]), np.hstack([best[contested], others])
             )
             distances[contested], best[contested] = (part[:, :k] for part in ranked)
-        return (distances, best), is_sure
+        return (distances, best), distances[:, -1] < low[:, -1]
 
     def _measure_where(self, wanted: np.ndarray, Q: Floats, rows: Integers, low: Floats) -> Floats:
         """The lower bounds, with true distances in the wanted places."""

@@ -1,20 +1,16 @@
 """Shortlists under any metric, from whichever engine suits the data."""
 
 from functools import cached_property
-from time import perf_counter
 
 import numpy as np
 
-from nncourse._support.blocks import one_thread
+from nncourse._support.blocks import on_one_thread
 from nncourse._support.types import Floats
-from nncourse.search._fast.engines import FAR, NEAR_ONE, Engine, Shortlist, make_scan, make_tree
-from nncourse.search._fast.islands import Islands, island_centers
-from nncourse.search._fast.spatial import spatial_order
+from nncourse.search._fast.cells import make_cells
+from nncourse.search._fast.engines import FAR, NEAR_ONE, Engine, Shortlist, Tree, make_scan
+from nncourse.search._fast.projection import Projection, strong_axes
 from nncourse.search.metrics import Metric
 from nncourse.search.norms import unit_of
-
-TREE_FEATURES = 40  # with more, a tree seldom wins, whatever the shape of the data
-RACE = 2**21  # pairs of a query and a sample: enough to outweigh the cost of a call
 
 
 class Screen:
@@ -31,47 +27,35 @@ class Screen:
         # Powers are slow, so another exponent stands in: ‖v‖_p is 1 to `stretch` times its norm.
         self.p = 1 if metric.p < 2 else 2 if metric.p < 5 else np.inf
         self.stretch = X.shape[1] ** (1 / metric.p - 1 / self.p)
-        self._winners: dict[int, Engine] = {}  # of the race, for each k
 
     @cached_property
     def tree(self) -> Engine:
-        return make_tree(self.points, self.p)
+        return Tree(self.points, self.p)
 
     @cached_property
     def scan(self) -> Engine:
         return make_scan(self.points, self.p)
 
     @cached_property
-    def island_scan(self) -> Engine:
-        centers = island_centers(self.points, self.p)
-        return Islands(self.points, self.p, centers) if len(centers) > 1 else self.scan
+    def cell_scan(self) -> Engine:
+        cells = on_one_thread(lambda: make_cells(self.points, self.p))
+        return make_scan(self.points, self.p, cells) if cells else self.scan
 
-    def engine_for(self, Q: Floats, k: int) -> Engine:
-        """The best engine depends on the data's shape, and a large job has time to find it out."""
+    @cached_property
+    def projection(self) -> Engine | None:
+        found = on_one_thread(lambda: strong_axes(self.points))
+        return found and Projection(self.points, *found)
+
+    def engine_for(self, n_queries: int, m: int) -> Engine:
+        """The engine for lists of m rows. Only a large job repays cells or a projection."""
         n, d = self.points.shape
-        is_large = len(Q) >= (2000 if self.p == 2 else 800) and n >= max(2000, 20 * k)
-        if not is_large or tree_pays(n, d, self.p, to_spare=2):  # no time, or no doubt
-            return self.tree if tree_pays(n, d, self.p) else self.scan
-        if d > TREE_FEATURES:
-            return self.island_scan
-        if k not in self._winners:
-            n_racers = min(max(RACE // n, 64), len(Q) // 16)
-            racers = Q[spatial_order(Q)[len(Q) // 2 :][:n_racers]]
-            with one_thread():
-                self._winners[k] = self._race(self.tree, self.island_scan, racers, k + 1)
-        return self._winners[k]
-
-    def _race(self, tree: Engine, scan: Engine, Q: Floats, m: int) -> Engine:
-        """The one that answers these queries sooner."""
-
-        def seconds(engine: Engine, queries: Floats) -> float:
-            start = perf_counter()
-            self.shortlist(engine, queries, m)
-            return perf_counter() - start
-
-        to_beat = seconds(scan, Q)
-        is_hopeless = seconds(tree, Q[::16]) > to_beat / 4
-        return scan if is_hopeless or seconds(tree, Q) > to_beat else tree
+        if tree_pays(n, d, self.p) and m * m <= 100 * n:  # pykdtree keeps a list in time m²
+            return self.tree
+        if m < 200 and (n < 4000 or n_queries < 300):
+            return self.scan
+        # A projection's whole list may need measuring, which is 100 times as slow as scanning.
+        may_project = self.p == 2 and d >= 192 and n_queries >= 500 and 100 * m <= n
+        return (may_project and self.projection) or self.cell_scan
 
     @np.errstate(over="ignore", invalid="ignore")
     def shortlist(self, engine: Engine, Q: Floats, m: int) -> Shortlist:
@@ -89,11 +73,10 @@ class Screen:
         return Shortlist(*self.metric.bracket(low, high, embedded), rows)
 
 
-def tree_pays(n: int, d: int, p: float, to_spare: int = 0) -> bool:
+def tree_pays(n: int, d: int, p: float) -> bool:
     """A tree prunes well while the samples far outnumber the 2^d corners around a query.
 
     The margins are measured. The scan is fastest for p = 2, and a box prunes best for p = ∞.
-    `to_spare` asks that it would still pay with that many more features.
     """
     margin = {1: 5, 2: 6, np.inf: -5}[p]
-    return d <= max(3, np.log2(n) - margin - to_spare)
+    return d <= max(3, np.log2(n) - margin)

@@ -1,8 +1,8 @@
 """Each query's few smallest scores, from a table too large to hold or to sort.
 
-The table arrives a panel of samples at a time. A query's m-th best score so far sets a bar, and
-only the rare scores that reach it are looked at again. Sorting values is far faster than argsort,
-so they are kept as keys: float64 scores that carry their sample's row number in their last bits.
+The table arrives a panel at a time. A query's m-th best score so far sets a bar, and only the rare
+scores below it are looked at again. Each becomes a key: one 64-bit number that holds the query, the
+score and the sample's row, so that one plain sort puts every list in order.
 """
 
 from collections.abc import Callable
@@ -11,67 +11,67 @@ import numpy as np
 
 from nncourse._support.types import Floats, Integers
 
+type Scorer = Callable[[slice, np.ndarray], object]
+
 PANEL = 2**20  # scores at a time, so that they stay in the processor's cache
 GROUP = 32  # scores that one comparison with the bar can dismiss
-ROW_BITS = 2**29 - 1  # the last bits of a float64, which a float32 does not have
-KEY_ERROR = 2.0**-22  # a key differs from its score by less than this share
+SCORE_BITS = 31  # a float32 without its sign. Read as whole numbers, these keep their order.
 
 
-def smallest(
-    score: Callable[[slice, np.ndarray], object], n: int, n_queries: int, m: int, dtype: type
-) -> tuple[Floats, Integers]:
-    """Each query's m smallest scores, ascending and within `KEY_ERROR`, and their samples' rows.
+class Selection:
+    """The m best of n samples for each query. n_queries · n must not exceed 2³¹."""
 
-    `score(samples, out)` fills out[i, j] for sample i of that slice of the n samples and query j.
-    """
-    height = min(n, max(PANEL // n_queries, 4 * m))
-    size = int(np.clip(height // (4 * m), 1, GROUP))
-    panel: np.ndarray = np.empty((height + size, n_queries), dtype)
-    best = np.empty((n_queries, 0))
-    for start in range(0, n, height):
-        filled = min(height, n - start)
-        score(slice(start, start + filled), panel[:filled])
-        panel[filled:][:size] = np.inf  # completes the last groups
-        dealt = panel[: filled + -filled % size].reshape(size, -1, n_queries)  # into groups
-        minima = dealt.min(axis=0)
-        promising = _groups_below(minima, best[:, -1]) if start else _best_groups(minima, m)
-        rows, queries = _reaching(dealt, *promising)
-        best = _merge(best, _keys(panel[rows, queries], start + rows), queries)[:, :m]
-    return best, best.view(np.int64) & ROW_BITS
+    def __init__(self, n_queries: int, m: int, n: int):
+        self.m, self.row_bits = m, n.bit_length()
+        self.bars = np.full(n_queries, np.inf, np.float32)
+        self.starts = np.arange(n_queries, dtype=np.uint64) << SCORE_BITS + self.row_bits
+        self.keys = [self._keys(np.arange(n_queries), self.bars, np.zeros(1, int)).repeat(m)]
+
+    def scan(self, score: Scorer, rows: Integers, queries: Integers) -> None:
+        """`score(part, out)` fills out[i, j] for the sample rows[part][i] and for queries[j]."""
+        height = min(len(rows), max(PANEL // len(queries), 4 * self.m))
+        size = min(max(height // (3 * self.m), 4), GROUP)
+        panel = np.empty((height + size, len(queries)), np.float32)
+        for start in range(0, len(rows), height):
+            filled = min(height, len(rows) - start)
+            score(slice(start, start + filled), panel[:filled])
+            panel[filled:][:size] = np.inf  # completes the last groups
+            dealt = panel[: filled + -filled % size].reshape(size, -1, len(queries))
+            places, columns = self._below_bars(dealt, queries)
+            scores = panel.take(places * len(queries) + columns)
+            self.keys.append(self._keys(queries[columns], scores, rows[start:][places]))
+            if sum(map(len, self.keys)) > 3 * self.m * len(self.bars):
+                self.best()
+
+    def best(self) -> tuple[Floats, Integers]:
+        """Each query's m best so far, ascending, and their rows. Negative scores count as 0."""
+        keys = np.sort(np.concatenate(self.keys))
+        lists = keys[np.searchsorted(keys, self.starts)[:, None] + np.arange(self.m)]
+        self.keys = [lists.ravel()]
+        scores = (lists >> self.row_bits & 2**SCORE_BITS - 1).astype(np.uint32).view(np.float32)
+        self.bars = np.where(scores[:, -1] > 0, scores[:, -1], -np.inf)  # nothing can beat 0
+        return scores.astype(float), (lists & 2**self.row_bits - 1).astype(np.intp)
+
+    def _below_bars(self, dealt: np.ndarray, queries: Integers) -> tuple[Integers, Integers]:
+        """The rows and columns of such scores, in a panel dealt into groups along axis 0."""
+        minima, bars = dealt.min(axis=0), self.bars[queries]
+        promising = minima < bars
+        if np.count_nonzero(promising) > 2 * self.m * len(bars):  # the panel can set better bars
+            mth = np.partition(minima.T.copy(), self.m - 1)[:, self.m - 1]
+            bars = self.bars[queries] = np.minimum(bars, np.nextafter(mth, np.inf))
+            promising = minima < bars
+        groups, columns = _where(promising)
+        members = dealt.reshape(len(dealt), -1).take(groups * len(bars) + columns, axis=1)
+        member, which = _where(members < bars[columns])
+        return member * len(minima) + groups[which], columns[which]
+
+    def _keys(self, queries: Integers, scores: np.ndarray, rows: Integers) -> np.ndarray:
+        bits = np.maximum(scores.view(np.int32), 0).astype(np.int64)
+        return self.starts[queries] | (bits << self.row_bits | rows).view(np.uint64)
 
 
-def _best_groups(minima: np.ndarray, m: int) -> tuple[Integers, Integers, np.ndarray]:
-    """Each query's m groups of smallest minimum, and the largest of these minima as its bar."""
-    keys = np.partition(_keys(minima.T, np.arange(len(minima))), m - 1, axis=1)[:, :m]
-    groups, queries = keys.view(np.int64) & ROW_BITS, np.arange(len(keys))[:, None]
-    return groups.ravel(), queries.repeat(m), minima[groups, queries].max(axis=1)
-
-
-def _groups_below(minima: np.ndarray, bar: np.ndarray) -> tuple[Integers, Integers, np.ndarray]:
-    """Query by query, the groups that hold a score below the bar. A tie would gain nothing."""
-    bar = bar.astype(minima.dtype)
-    groups, queries = np.divmod(np.flatnonzero(minima < bar), len(bar))
-    order = np.argsort(queries.astype(np.min_scalar_type(len(bar))), kind="stable")
-    return groups[order], queries[order], bar
-
-
-def _reaching(
-    dealt: np.ndarray, groups: Integers, queries: Integers, bar: np.ndarray
-) -> tuple[Integers, Integers]:
-    """Where in the panel these groups' scores are at or below their queries' bars."""
-    size, n_groups, n_queries = dealt.shape
-    members = dealt.reshape(size, -1).take(groups * n_queries + queries, axis=1)
-    which, member = np.divmod(np.flatnonzero((members <= bar[queries]).T), size)
-    return member * n_groups + groups[which], queries[which]
-
-
-def _keys(scores: np.ndarray, rows: Integers) -> Floats:
-    return (scores.astype(np.float64, order="C").view(np.int64) & ~ROW_BITS | rows).view(np.float64)
-
-
-def _merge(best: Floats, keys: Floats, queries: Integers) -> Floats:
-    """Add the keys to their queries' lists, and sort each. Infinity pads the shorter lists."""
-    counts = np.bincount(queries, minlength=len(best))
-    new = np.full((len(best), counts.max()), np.inf)
-    new[np.arange(new.shape[1]) < counts[:, None]] = keys
-    return np.sort(np.hstack([best, new]), axis=1)
+def _where(table: np.ndarray) -> tuple[Integers, Integers]:
+    """table.nonzero(), several times as fast."""
+    places = table.ravel().nonzero()[0]
+    rows = places // table.shape[1]
+    return rows, places - rows * table.shape[1]

@@ -24,3 +24,8 @@ def shadows(X: Floats) -> Floats:
     """Each row's place along one oblique line. Close rows cast close shadows, equal rows equal."""
     weights = 2 + np.sin(np.arange(X.shape[1]))  # no whole multiples of these cancel
     return np.einsum("ij,j", X, weights / (2 * weights.sum()))  # @ might round equal rows apart
+
+
+def some_rows(X: Floats, n: int) -> Floats:
+    """Up to n rows drawn at random, but the same on every run."""
+    return X[np.random.default_rng(0).choice(len(X), min(n, len(X)), replace=False)]

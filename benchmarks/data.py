@@ -1,0 +1,56 @@
+"""The benchmarks' data, by kind. The real kinds come with scikit-learn, and need no download."""
+
+from functools import lru_cache
+
+import numpy as np
+from scipy.ndimage import map_coordinates
+from sklearn.datasets import load_digits, make_blobs
+
+from nncourse.datasets import photo_patches
+
+
+def patches(n, d, rng):
+    return photo_patches(n, round((d / 3) ** 0.5))[0]
+
+
+def digits(n, d, rng):
+    """The 8 × 8 digits, enlarged, turned by up to 15° and shifted by up to 2 pixels in 28."""
+    images, side = load_digits().images, round(d**0.5)
+    line = np.linspace(-5, 5, side)
+    places = (line[:, None] + 1j * line).ravel() * np.exp(1j * rng.uniform(-0.26, 0.26, (n, 1)))
+    places += 3.5 + 3.5j + rng.uniform(-0.74, 0.74, (n, 2)) @ [[1], [1j]]
+    which = np.broadcast_to(rng.integers(len(images), size=(n, 1)), places.shape)
+    return map_coordinates(images, [which, places.real, places.imag], order=1, mode="grid-constant")
+
+
+def clusters(n, d, rng):
+    return make_blobs(n, d, centers=17, random_state=d)[0]
+
+
+def tight_groups(n, d, rng):
+    return rng.normal(size=(1000, d))[rng.integers(1000, size=n)] + rng.normal(0, 1e-3, (n, d))
+
+
+def sheet(n, d, rng):
+    return np.sin(rng.random((n, 3)) @ rng.normal(size=(3, d)))  # bent, but only 3-dimensional
+
+
+KINDS = {
+    "patches": patches,
+    "digits": digits,
+    "clusters": clusters,
+    "tight groups": tight_groups,
+    "sheet": sheet,
+    "uniform": lambda n, d, rng: rng.random((n, d)),
+    "whole numbers": lambda n, d, rng: np.floor(10 * rng.random((n, d))),
+    "bits": lambda n, d, rng: np.floor(2 * rng.random((n, d))),
+}
+
+
+@lru_cache(maxsize=1)
+def data(kind, n, d):
+    """n samples of d features, in two classes that overlap along the middle feature."""
+    rng = np.random.default_rng(n + d)
+    X = KINDS[kind](n, d, rng)
+    feature = X[:, d // 2]
+    return X, (feature + rng.normal(0, 0.3 * feature.std(), n) > feature.mean()).astype(int)
