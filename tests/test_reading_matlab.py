@@ -1,6 +1,7 @@
-"""MATLAB scripts and .mat files."""
+"""MATLAB scripts, and the variables of .mat and .npz files."""
 
 import io
+import struct
 
 import numpy as np
 import pytest
@@ -11,7 +12,9 @@ from scipy.io import savemat
 from scipy.sparse import csc_array
 
 import nncourse as nn
+from nncourse.reading.formats import mat_arrays
 from nncourse.reading.matlab.script import script_variables
+from nncourse.reading.matlab.variables import as_variables
 
 X = np.array([[0.5, 12.25], [-1.5, 3], [2, 0.125], [7.75, -4.5], [6.5, 1.5], [8.25, 9]])
 Y = np.array([1, 1, 1, 2, 2, 2])
@@ -32,12 +35,19 @@ def mat(**variables):
     return file.getvalue()
 
 
+def npz(**variables):
+    file = io.BytesIO()
+    np.savez(file, **variables)
+    return file.getvalue()
+
+
 @pytest.fixture(scope="module")
 def read(tmp_path_factory):
     folder = tmp_path_factory.mktemp("matlab")
 
     def read(content, **options):
-        path = folder / ("data.m" if isinstance(content, str) else "data.MAT")
+        suffix = "m" if isinstance(content, str) else "npz" if content[:2] == b"PK" else "MAT"
+        path = folder / f"data.{suffix}"
         path.write_bytes(content.encode("gbk") if isinstance(content, str) else content)
         return nn.read_samples(path, **options)
 
@@ -64,7 +74,7 @@ LAYOUTS = {
 }
 
 
-@pytest.mark.parametrize("write", [script, mat])
+@pytest.mark.parametrize("write", [script, npz])
 @pytest.mark.parametrize("variables", LAYOUTS.values(), ids=LAYOUTS)
 def test_layouts(read, write, variables):
     options = {"samples_in": "rows"} if "w1" in variables else {}
@@ -72,7 +82,16 @@ def test_layouts(read, write, variables):
 
 
 XY, PARTS = script(X=X, y=Y), script(a=X[:3], b=X[3:])
+ROWS = [(n // 3 + 1, n % 3 + 1, x) for n, x in enumerate(X)]
+BY_ROW = "".join(f"x{c}({i},:) = {literal(x)};\n" for c, i, x in ROWS)
 SCRIPTS = {
+    "by row": BY_ROW,
+    "by row, into zeros": "x1 = zeros(3, 2); x2 = [];" + BY_ROW,
+    "by element": "".join(f"w{c}({i},1)={a}; w{c}({i}, 2)={b};\n" for c, i, (a, b) in ROWS),
+    "by column": f"X(:,1) = {literal(X[:, :1])}; X(:,2) = {literal(X[:, 1])};" + script(y=Y),
+    "by page": f"x(:,:,1) = {literal(X[:3])};\nx(:,:,2) = {literal(X[3:])};",
+    "a query point": script(x1=X[:3], x2=X[3:], x=[0.5, 0.5]),
+    "letters": script(X=X) + "y = ['AAABBB']'; n = 2; clearvars -except X y",
     "comments": f"% 数据 X = [1]\n%{{\nX = 0;\n%{{\n%}}\n]\n%}}\n{XY}%{{\ny = 0\n%}}",
     "continued": XY.replace("; ", "; ... it's [not] code\n").replace(" 3.0", "...\n3.0"),
     "lines as rows": XY.replace("; ", ", % a row\r\n\r\n"),
@@ -127,7 +146,11 @@ def test_a_change_by_code_is_refused_by_line(read, change):
 
 
 REFUSED = {
-    "ragged": (XY.replace("; ", "\n").replace(" 3.0", ""), "line 1 has 2 columns.*line 2 has 1"),
+    "a forgotten row": (BY_ROW.replace("x1(3", "x1(4"), "x1, sample 3"),
+    "a row typed twice": (BY_ROW.replace("x1(3", "x1(2"), "Line 3 changes"),
+    "a computed row": (BY_ROW + "x2(4,:) = mean(x2);", "Line 7 changes x2"),
+    "changed pages": (SCRIPTS["by page"] + "\nx = x / 2;", "Line 3 changes x"),
+    "ragged": (XY.replace("; ", "\n").replace(" 3.0", ""), r"line 1 .*\(1, 2\).*line 2 .*\(1, 1\)"),
     "arithmetic": (XY.replace("0.5 12", "0.5 - 12"), "line 1, '-'"),
     "tight arithmetic": (XY.replace("0.5 12", "0.5-12"), "line 1, '-'"),
     "two points": (XY.replace("0.5 12", "0.5.12"), "line 1"),
@@ -147,9 +170,8 @@ REFUSED = {
     "nothing": ("% empty\ndisp(1)", "no samples"),
     "doubling": ("a = ones(3000, 3000);" + "a = [a a];" * 40, "over 25,000,000"),
     "deep": ("a = " + "[" * 5000, "more than 40 brackets"),
-    "cut short": (mat(X=X, y=Y)[:200], "not a .mat file"),
     "version 7.3": (b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM" + bytes(400), "-v7"),
-    "complex": (mat(X=X * 1j, y=Y), "not a real matrix"),
+    "complex": (npz(X=X * 1j, y=Y), "not a real matrix"),
 }
 
 
@@ -169,17 +191,55 @@ def test_choices(read):
     assert "read D (6×3), and not A (6×2)" in repr(read(text, variables="D"))
     assert_clean(read(script(w1=X[:3].T, w2=X[3:].T), samples_in="columns"))
     assert read(script(w1=X[:4].T, w2=X[1:].T)).X.shape == (9, 2)
-    assert read(script(w1=X[:3], w2=X[3:5], w3=X[5:])).y.tolist()[-2:] == ["w2", "w3"]
+    text = script(w1=X[:3], w2=X[3:5], w3=X[5:])
+    with pytest.raises(ValueError, match=r"point to classify.*variables=\['w1', 'w2'\]"):
+        read(text)
+    assert read(text, variables=["w1", "w2", "w3"]).y.tolist()[-2:] == ["w2", "w3"]
+
+
+def test_a_vector_for_each_feature_of_each_class_is_asked_about(read):
+    text = script(x1=X[:3, 0], y1=X[:3, 1], x2=X[3:, 0], y2=X[3:, 1])
+    with pytest.raises(ValueError, match=r"variables=\['x1', 'y1', 'x2', 'y2'\]"):
+        read(text)
+    assert_clean(read(text, variables=["x1", "y1", "x2", "y2"]))
 
 
 def test_what_only_mat_files_hold(read):
     cells = np.empty(2, object)
     cells[:] = [X[:3], X[3:]]
     words = ["fig"] * 3 + ["pear"] * 3
-    assert_clean(read(mat(classes=cells)))
-    assert_clean(read(mat(s={"X": csc_array(X), "y": Y > 1})))
-    assert read(mat(X=X, y=np.array(words, object))).y.tolist() == words
-    assert read(mat(X=X, y=words)).y.tolist() == words
+    content = mat(c=cells, s={"X": csc_array(X), "y": Y > 1}, u=np.array(words, object), v=words)
+    variables = as_variables(mat_arrays(content))  # once, since it starts a process
+    assert [variables[name].known().tolist() for name in ["c{1}", "c{2}", "s.X", "s.y"]] == [
+        *(part.tolist() for part in (X[:3], X[3:], X)),
+        [[0, 0, 0, 1, 1, 1]],
+    ]
+    for name in "uv":  # a char matrix pads its rows
+        assert [word.strip() for word in variables[name].known().flat] == words
+
+
+def element(kind, content):
+    return struct.pack("<II", kind, len(content)) + content + bytes(-len(content) % 8)
+
+
+def test_a_function_handle_and_a_string_are_passed_over(read):
+    def flags(matlab_class):
+        return element(6, struct.pack("<II", matlab_class, 0))
+
+    inner, one_by_one = mat(a={"b": 1})[128:], element(5, struct.pack("<ii", 1, 1))
+    handle = flags(16) + one_by_one + element(1, b"f") + inner
+    string = flags(17) + b"".join(element(1, word) for word in [b"s", b"MCOS", b"string"])
+    string += mat(a=np.uint32([[0xDD000000], [2], [1], [1], [1], [1]]))[128:]
+    samples = read(mat(X=X, y=Y) + element(14, handle) + element(14, string))
+    assert_clean(samples)
+    assert "not f (not read), s (not read)" in repr(samples)
+
+
+def test_a_changed_byte_that_crashes_scipy_is_refused(read):
+    content = bytearray(mat(X=X, y=Y))
+    content[content.index(X.T.tobytes()) - 8] = 0  # the type of the numbers
+    with pytest.raises(ValueError, match="damaged"):
+        read(bytes(content))
 
 
 finite = st.floats(allow_nan=False, allow_infinity=False)

@@ -4,6 +4,7 @@ import io
 import tracemalloc
 import unicodedata
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -11,6 +12,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.datasets import load_iris
 
 import nncourse as nn
 from nncourse.reading.tables.table import MAX_BYTES
@@ -58,6 +60,10 @@ SAME = {
     "quoted decimal commas": "mass,size,class\n" + lines('"{a}","{b}",{y}').replace(".", ","),
     "aligned": "  mass   size  class\n" + lines("{a:6} {b:6}  {y}"),
     "aligned by tabs": CLEAN.replace(",", "\t").replace("5\t", "5\t\t"),
+    "one doubled tab": CLEAN.replace(",", "\t").replace("3.0\t", "3.0\t\t"),
+    "full-width digits": CLEAN.translate(str.maketrans("0123456789.-", "０１２３４５６７８９．－")),
+    "label also as a code": "mass,size,class,code\n"
+    + lines("{a},{b},{y},{y}").replace("fig\n", "0.5\n").replace("pear\n", "7\n"),
     "full-width commas": CLEAN.replace(",", "，"),
     "spaces around cells": CLEAN.replace(",", " , "),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
@@ -140,19 +146,23 @@ REFUSED = {
     "infinity": (CLEAN.replace("6.5", "inf"), "line 6, column 'mass' holds 'inf'"),
     "underscore": (CLEAN.replace("6.5", "6_5"), "line 6, column 'mass' holds '6_5'"),
     "no label": (CLEAN.replace("9.0,pear", "9.0,?"), "line 7, column 'class' holds '\\?'"),
-    "short row": (CLEAN.replace("3.0,", ""), "line 3 has 2 cells"),
-    "long row": (CLEAN.replace("3.0", "3,0"), "line 3 has 4 cells"),
+    "short row": (CLEAN.replace("3.0,", ""), "line 3 is 2, but most rows have 3"),
+    "long row": (CLEAN.replace("3.0", "3,0"), "line 3 is 4"),
     "first row, no header": (lines().replace("0.5,12.25", "x,y"), "line 1, column 1 holds 'x'"),
     "first row all missing": (CLEAN.replace("0.5,12.25", "n/a,n/a"), "line 2, column 'mass'"),
     "first row of words": ("a,b,class\nx,y,1\n" + lines(labels=NUMBERS), "line 2, column 'a'"),
-    "first row short": (lines().replace("0.5,12.25,fig", "0.5"), "line 1 has 1 cell"),
+    "first row short": (lines().replace("0.5,12.25,fig", "0.5"), "line 1 is 1"),
     "units in cells": ("mass,size,class\n" + lines("{a} kg,{b},{y}"), "line 2.*'0.5 kg'"),
     "bare decimal commas": (CLEAN.replace(".", ","), "3 names.*5 cells"),
     "bare decimal commas, any names": ("a,b,c\n" + lines().replace(".", ","), "3 names.*5 cells"),
     "thousands": ("a;class\n1,234;x\n2,500;x\n900;y\n", "line 2.*'1,234'.*decimal="),
+    "thousands with a point": ("a;class\n950;x\n1.200;x\n900;y\n", "line 3.*'1.200'.*decimal="),
+    "thousands with a minus": ("a;class\n−1,200;x\n950;x\n900;y\n", "line 2.*'−1,200'.*decimal="),
+    "wavelengths": ("400,500,600,type\n" + lines("{a},{b},{a},{y}"), "header=1 or header=None"),
+    "wavelengths over codes": ("400,500,type\n" + lines(labels=NUMBERS), "header=1 or header=None"),
     "open quote": (CLEAN.replace("3.0,fig", '3.0,"fig'), "quote on line 3"),
-    "two labels": ("a,b,p,q\n" + lines("{a},{b},{y},{y}s"), "'p', 'q'.*label='q'"),
-    "two whole columns": (lines("{y},{a},{b},{y}", NUMBERS), "'column 1', 'column 4'.*label="),
+    "two labels": ("a,b,p,q\n" + lines("{a},{b},{y},{y}s"), "label='p': fig, pear.*label='q'"),
+    "two whole columns": (lines("{y},{a},{b},{y}", NUMBERS), "'column 1': 1, 2.*'column 4'"),
     "no label column": (lines("{a},{b}"), "label=None"),
     "measured label": ("a,target\n" + lines("{a},{b}"), "measurements"),
     "no feature": ("id,class\n" + lines("{n},{y}"), "No column of numbers"),
@@ -165,7 +175,7 @@ REFUSED = {
 
 @pytest.mark.parametrize(("content", "message"), REFUSED.values(), ids=REFUSED)
 def test_refusal_names_the_cause(read, content, message):
-    with pytest.raises(ValueError, match=f"^data.csv: .*{message}"):
+    with pytest.raises(ValueError, match=f"(?s)^data.csv: .*{message}.*Supplying X and y"):
         read(content)
 
 
@@ -177,7 +187,7 @@ def test_all_that_is_left_out_or_merged_is_shown(read):
     assert samples.X.tolist() == X[:1] + X[2:]
     for part in ["5 samples", "'mass', 'size'", "'fig' (2), 'pear' (3)", "'My fruit'", "'id'"]:
         assert part in repr(samples)
-    for part in ["'site'", "1 incomplete row: line 4", "merged 'Pear' into 'pear'"]:
+    for part in ["'site'", "1 of 6 rows as incomplete: line 4", "merged 'Pear' into 'pear'"]:
         assert part in repr(samples)
 
 
@@ -187,6 +197,7 @@ def test_all_that_is_left_out_or_merged_is_shown(read):
         ["AA", "Aa", "aa"] * 2,
         ["AABB", "AaBb", "aabb"] * 2,
         ["NA", "EU", "AS"] * 2,
+        ["Na", "K", "Ca"] * 2,
         ["+", "-", "None"] * 2,
         ["1", "2", "2b"] * 2,
         ["0.5", "1.5", "0.5"] * 2,
@@ -202,19 +213,21 @@ def test_options(read):
     assert read(text, label=3, features=["size", 0]).X[1].tolist() == [3, 2]
     assert read(text, label=None).y is None and read(text, label=None).X.tolist() == X
     for options in [{"label": "r"}, {"label": 5}, {"label": -6}, {"label": 3, "features": ["w"]}]:
-        with pytest.raises(ValueError, match="fits none of the columns, which are 'n', 'mass'"):
+        with pytest.raises(ValueError, match="just one of the columns, which are 'n', 'mass'"):
             read(text, **options)
     with pytest.raises(ValueError, match="not the label"):
         read(text, label="p", features=["p"])
     text = "a;class\n1,234;x\n2,500;y\n"
     assert read(text, decimal=",").X.tolist() == [[1.234], [2.5]]
     assert read(text, decimal=".").X.tolist() == [[1234], [2500]]
+    assert read("a;class\n−1,200;x\n950;y\n", decimal=".").X.tolist() == [[-1200], [950]]
+    assert read("a;class\n1.200;x\n950;y\n", decimal=",").X.tolist() == [[1200], [950]]
 
 
 def test_y_is_a_label_unless_it_is_a_coordinate(read):
     rows = "".join(f"{n % 3},{n % 4},{n % 2}\n" for n in range(12))
     assert read("x1,x2,y\n" + rows).label_name == "y"
-    with pytest.raises(ValueError, match="Several columns"):
+    with pytest.raises(ValueError, match="which column is the label"):
         read("x,y,z\n" + rows)
 
 
@@ -235,6 +248,77 @@ def test_features_that_only_look_like_ids_stay(read):
     assert read("acid,LIPID,class\n" + lines("{n}{n},{n}0,{y}")).feature_names == ["acid", "LIPID"]
 
 
+def table(header=True, **columns):
+    """Forty rows, in which each column goes round its values."""
+    frame = pd.DataFrame({name: np.resize(values, 40) for name, values in columns.items()})
+    return frame.to_csv(index=False, header=header)
+
+
+MEASURED = np.arange(40) / 8 + 0.0625
+IDS = np.random.default_rng(0).integers(10_000, 9_000_000, 40)
+
+
+@pytest.mark.parametrize(
+    ("columns", "candidates"),
+    [
+        ({"sex": list("mff"), "fare": MEASURED, "lived": [0, 1]}, ["'sex': f, m", "'lived': 0, 1"]),
+        ({"sex": list("mf"), "mass": MEASURED, "rings": [7, 9, 15]}, ["'sex'", "'rings': 7, 9"]),
+        (
+            {"height": range(160, 190, 3), "mass": MEASURED, "shoe": [39, 40]},
+            ["'height'", "'shoe'"],
+        ),
+        ({"a": MEASURED, "site": list("pq"), "b": -MEASURED}, ["'site': p, q"]),
+    ],
+)
+def test_a_doubtful_label_is_asked_for(read, columns, candidates):
+    with pytest.raises(ValueError, match="label=None") as refusal:
+        read(table(**columns))
+    assert all(f"label={candidate}" in str(refusal.value) for candidate in candidates)
+
+
+@pytest.mark.parametrize("label_last", [True, False])
+def test_an_id_without_a_name_is_asked_about(read, label_last):
+    columns = {"a": MEASURED, "c": [2, 4]} if label_last else {"c": list("MB"), "a": MEASURED}
+    text, position = table(False, id=IDS, **columns), 1 if label_last else 2
+    with pytest.raises(ValueError, match=rf"may be ids.*features=\[{position}\]"):
+        read(text)
+    assert read(text, features=[position]).X.ravel().tolist() == MEASURED.tolist()
+
+
+def test_a_doubtful_feature_that_stays_gets_a_note(read):
+    samples = read(table(patient=IDS, x1=MEASURED, x2=[5, 7], label=[0, 1]))
+    assert samples.feature_names == ["patient", "x1", "x2"]
+    assert "'patient': if it is an id" in repr(samples) and "'x2': it gives" in repr(samples)
+
+
+def test_a_column_of_mostly_text_costs_no_rows(read):
+    text = table(a=MEASURED, ticket=["PC 17", "113803", "A/5", "", "C85"], label=[0, 1])
+    assert read(text, drop_incomplete=True).X.shape == (40, 1)
+
+
+@pytest.mark.parametrize("b", [[np.nan, np.nan, 1.5], [np.nan, 1.5, 2.5, 3.5]])
+def test_dropping_most_rows_or_a_class_is_not_advised(read, b):
+    text = table(a=MEASURED, b=b, label=list("pqrs"))
+    with pytest.raises(ValueError, match=r"Fix them in 'b'.*features=\[0\]") as refusal:
+        read(text)
+    assert "drop_incomplete" not in str(refusal.value)
+    assert read(text, features=[0]).X.shape == (40, 1)
+
+
+def test_what_happens_to_a_class_is_noted(read):
+    text = table(a=MEASURED, b=[np.nan, 1.5, 2.5], label=list("pqr"))
+    assert "left out every sample of class p" in read(text, drop_incomplete=True).notes
+    assert read(table(a=MEASURED, label=["01", "1", "2"])).notes == ["merged '01', '1' into 1"]
+
+
+@pytest.mark.parametrize("index", [False, True])
+def test_the_numbered_header_of_a_pandas_workbook_is_no_sample(tmp_path, index):
+    X, y = load_iris(return_X_y=True)
+    pd.DataFrame(np.c_[X, y]).to_excel(tmp_path / "iris.xlsx", index=index)
+    samples = nn.read_samples(tmp_path / "iris.xlsx")
+    assert (samples.X.tolist(), samples.y.tolist()) == (X.tolist(), y.tolist())
+
+
 @pytest.mark.filterwarnings("error")
 def test_workbooks(read):
     rows = [["质量", "大小", "类别"], *([*x, y] for x, y in zip(X, CHINESE))]
@@ -249,11 +333,13 @@ def test_workbooks(read):
     titled[4][2] = "#DIV/0!"
     with pytest.raises(ValueError, match="row 5, column '大小'"):
         read(workbook(data=titled), "a.xlsx")
-    for damaged in [both[:900], CLEAN]:
+    start = both.index(b"sheet1.xml") + len(b"sheet1.xml")  # of the compressed sheet
+    for damaged in [both[:900], both[:start] + b"\xff" + both[start + 1 :], CLEAN]:
         with pytest.raises(ValueError, match="damaged"):
             read(damaged, "a.xlsx")
 
 
+@pytest.mark.filterwarnings("error")
 def test_an_open_document_workbook(read):
     cell = '<table:table-cell office:value-type="float" office:value="{}"/>'
     rows = [
@@ -264,7 +350,7 @@ def test_an_open_document_workbook(read):
         book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         book.writestr("content.xml", f'<table:table table:name="a">{"".join(rows)}</table:table>')
-    assert read(file.getvalue(), "a.xlsx").X.tolist() == X
+    assert read(file.getvalue(), "a.ods").X.tolist() == X
 
 
 def test_huge_files_are_refused_unread(read, tmp_path):
@@ -329,6 +415,7 @@ def test_a_class_may_be_called_average(tmp_path):
     assert nn.read_samples(path).y.tolist() == ["good", "good", "average", "average"]
 
 
+@pytest.mark.filterwarnings("error")
 def test_a_label_merged_down_its_rows_counts_for_each(tmp_path):
     book = openpyxl.Workbook()
     for row in [["a", "b", "class"], [1.5, 5, "x"], [3, 8], [2, 6.5, "z"], [4, 7]]:
@@ -337,10 +424,12 @@ def test_a_label_merged_down_its_rows_counts_for_each(tmp_path):
         book.active.merge_cells(cells)
     book.save(tmp_path / "merged.xlsx")
     assert nn.read_samples(tmp_path / "merged.xlsx").y.tolist() == list("xxzz")
+    converted = Path(__file__).parent / "files" / "merged.xls"  # the same, in the old format
+    assert nn.read_samples(converted).y.tolist() == list("xxzz")
 
 
 def test_memory_is_a_small_multiple_of_the_file(tmp_path):
-    table = np.random.default_rng(0).integers(0, 256, (6000, 100))
+    table = np.random.default_rng(0).integers(0, 256, (2000, 100))
     path = tmp_path / "pixels.csv"
     np.savetxt(path, table, fmt="%d", delimiter=",")
     nn.read_samples(path, label=None)  # loads the modules

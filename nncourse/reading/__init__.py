@@ -1,6 +1,6 @@
 """Samples from a student's file, and back into one.
 
-A file becomes a `Table` (`splitting` and `rows`; for MATLAB, `script`, `matfile` and `layouts`).
+Each file becomes a `Table` (`formats`), and several are joined (`several`).
 Then `columns` finds its features and label, and `classes` tidies the labels.
 """
 

@@ -1,31 +1,32 @@
 """read_samples: one call for every kind of file."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from nncourse.reading import saved
+from nncourse.reading import several
+from nncourse.reading.formats import Reader
 from nncourse.reading.matlab.layouts import Layout
-from nncourse.reading.matlab.matfile import mat_variables
-from nncourse.reading.matlab.script import script_variables
 from nncourse.reading.samples import Reading
-from nncourse.reading.tables import classes, columns
+from nncourse.reading.saved import LABEL_TYPES, saved_labels
+from nncourse.reading.tables import columns
+from nncourse.reading.tables.classes import to_labels
 from nncourse.reading.tables.features import complete_rows, settle_marks
-from nncourse.reading.tables.rows import Header, to_table
-from nncourse.reading.tables.splitting import decode, text_rows, workbook_rows
-from nncourse.reading.tables.table import MAX_BYTES, Table
+from nncourse.reading.tables.rows import Header
+from nncourse.reading.tables.table import Table, listing
 
-WORKBOOKS = {".xlsx", ".xlsm", ".xls"}
-MATRIX_ASSIGNMENT = re.compile(r"^[ \t]*\w+[ \t]*=[ \t]*\[", re.MULTILINE)
+LAST_RESORT = 'If nothing helps, see "Supplying X and y yourself" in the design lab.'
 
 
 def read_samples(
-    path: str | PathLike,
+    path: str | PathLike | Sequence[str | PathLike],
     label: str | int | None = "auto",
     *,
+    labels: str | PathLike | None = None,
     features: Sequence[str | int] | None = None,
     drop_incomplete: bool = False,
     header: Header = "auto",
@@ -34,7 +35,7 @@ def read_samples(
     variables: Sequence[str] | None = None,
     samples_in: str | None = None,
 ) -> Reading:
-    """Read a text table, a workbook, a MATLAB script or a .mat file, of up to 50 MB.
+    """Read a text table, a workbook, or a MATLAB, NumPy, ARFF or LIBSVM file of up to 50 MB.
 
     Returns `.X` of shape (N, d), `.y` of shape (N,) and `.feature_names`. Display the result to
     see what was understood. Where a file can be read in two ways, a ValueError names the option
@@ -42,14 +43,16 @@ def read_samples(
 
     Parameters
     ----------
+    path : a file, or a list of files with one class each, which is named for its file
     label : the label's column, by name or position from 0, or its MATLAB variable; None for none
+    labels : a second file, with the label of each sample
     features : the columns to use, by name or position
     drop_incomplete : leave out the rows with an empty or non-numeric cell, and list them
     header : the line of the column names, counting from 1; None if there is none
     decimal : "." or ",", for numbers such as 1,234
     sheet : the name of a workbook's sheet
-    variables : the MATLAB variables to use, such as ["X", "y"] or ["w1", "w2"]
-    samples_in : "rows" or "columns" of a MATLAB matrix
+    variables : the MATLAB or NumPy variables to use, such as ["X", "y"] or ["w1", "w2"]
+    samples_in : "rows" or "columns" of a MATLAB or NumPy matrix
 
     Examples
     --------
@@ -69,85 +72,67 @@ def read_samples(
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
     if samples_in not in (None, "rows", "columns"):
         raise ValueError(f"samples_in must be 'rows' or 'columns', not {samples_in!r}.")
-    path = Path(path).expanduser()
+    is_list = not isinstance(path, str | PathLike)
+    paths = [Path(one).expanduser() for one in _as_list(path) or []]
+    if not paths or labels is not None and (is_list or not isinstance(labels, str | PathLike)):
+        raise ValueError("Give one file, a list of files, or one file and another as labels=.")
+    layout = Layout(None if is_list or labels else label, _as_list(variables), samples_in)
+    table, *_ = tables = [_table(one, Reader(layout, header, sheet)) for one in paths]
+    if labels:
+        other = Path(labels).expanduser()
+        theirs = _table(other, Reader(Layout(label, None, None), labels_of=len(table)))
+    with _naming(source := listing(one.name for one in paths)):
+        if is_list:
+            table = several.stacked([one.stem for one in paths], tables, label)
+        if labels:
+            table = several.with_labels(table, theirs, other.name, label)
+        _set_label(table, "auto" if labels and label is not None else label)
+        return _reading(source, table, _as_list(features), decimal, drop_incomplete)
+
+
+@contextmanager
+def _naming(source: str) -> Iterator[None]:
     try:
-        content = _content(path)
-        table = saved.saved_table(content)
-        is_saved = table is not None
-        layout = Layout(label, _as_list(variables), samples_in)
-        table = table or _table(content, path.suffix.lower(), header, sheet, layout)
-        del content
-        options = label, _as_list(features), decimal, drop_incomplete
-        return _samples(path.name, table, is_saved, *options)
+        yield
     except ValueError as error:
-        raise ValueError(f"{path.name}: {error}") from None
+        raise ValueError(f"{source}: {error}\n{LAST_RESORT}") from None
 
 
-def _as_list(names: Sequence | None) -> list | None:
-    return None if names is None else [names] if isinstance(names, str | int) else list(names)
+def _table(path: Path, reader: Reader) -> Table:
+    with _naming(path.name):
+        return reader.table(path)
 
 
-def _content(path: Path) -> bytes:
-    if not path.is_file():
-        raise FileNotFoundError(f"There is no file {str(path)!r}, starting from {Path.cwd()}.")
-    size = path.stat().st_size
-    if size > MAX_BYTES:
-        raise ValueError(
-            f"The file has {size:,} bytes, and the limit is {MAX_BYTES // 10**6} MB. "
-            "Keep fewer rows, or load it with pandas or SciPy."
-        )
-    if size == 0:
-        raise ValueError("The file is empty, so there are no samples.")
-    return path.read_bytes()
+def _as_list(given: Any) -> list | None:
+    if given is None:
+        return None
+    return [given] if isinstance(given, str | int | PathLike) else list(given)
 
 
-def _table(content: bytes, suffix: str, header: Header, sheet: str | None, layout: Layout) -> Table:
-    if suffix == ".mat":
-        return layout.table(mat_variables(content))
-    if suffix in WORKBOOKS:
-        rows, notes = workbook_rows(content, sheet)
-        table = to_table(rows, header, unit="row")
-        table.notes += notes
-        return table
-    text = decode(content)
-    if suffix == ".m" or suffix == ".txt" and MATRIX_ASSIGNMENT.search(text):
-        return layout.table(script_variables(text))
-    return to_table(text_rows(text), header)
-
-
-def _samples(
-    source: str,
-    table: Table,
-    is_saved: bool,
-    label: str | int | None,
-    wanted: list | None,
-    decimal: str | None,
-    drop_incomplete: bool,
-) -> Reading:
-    given = table.label  # never a feature, even if another label or none is asked for
+def _set_label(table: Table, label: str | int | None) -> None:
     if label == "auto":
-        table.label = given or columns.find_label(table)
-    else:
-        table.label = None if label is None else table.find(label, "label")
-    if given not in (None, table.label):
-        table.columns.remove(given)
-        table.notes.append(f"left out {given.name!r}: the classes")
+        table.label = table.label or columns.find_label(table)
+    elif (chosen := None if label is None else table.find(label, "label")) is not table.label:
+        table.drop_label()
+        table.label = chosen
+
+
+def _reading(
+    source: str, table: Table, wanted: list | None, decimal: str | None, drop: bool
+) -> Reading:
     if wanted is not None:
-        features = columns.chosen_features(table, table.label, wanted)
-    elif is_saved:
+        features = columns.chosen_features(table, wanted)
+    elif table.is_saved:
         features = [column for column in table.columns if column is not table.label]
     else:
-        features = columns.find_features(table, table.label)
+        features = columns.find_features(table)
     settle_marks(table, features, decimal)
-    y, label_name, bad = None, None, [~np.isfinite(column.values) for column in features]
-    if column := table.label:
-        is_exact = is_saved and column is given
-        bad.append(column.cells == "" if is_exact else classes.lacks_label(column))
-    rows = complete_rows(table, [*features, *filter(None, [column])], bad, drop_incomplete)
-    if column:
-        y = (saved.saved_labels if is_exact else classes.to_labels)(table, column, rows)
-        label_name = column.name
+    rows = complete_rows(table, features, drop)
+    y, label_name = None, None
+    if label := table.label:
+        is_exact = table.is_saved and label.name in LABEL_TYPES
+        y, label_name = (saved_labels if is_exact else to_labels)(table, label, rows), label.name
     X = np.empty((len(rows), len(features)))
     for j, feature in enumerate(features):
         X[:, j] = feature.values[rows]
-    return Reading(source, X, y, [c.name for c in features], label_name, table.notes)
+    return Reading(source, X, y, [column.name for column in features], label_name, table.notes)

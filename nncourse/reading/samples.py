@@ -24,8 +24,14 @@ class Reading:
 
     def __repr__(self) -> str:
         n, d = self.X.shape
+        size = {
+            (False, False): f"{self.source}: {n:,} samples, {d:,} features",
+            (False, True): f"{self.source}: {n:,} samples, 1 feature",
+            (True, False): f"{self.source}: 1 sample, {d:,} features",
+            (True, True): f"{self.source}: 1 sample, 1 feature",
+        }
         lines = [
-            f"{self.source}: {n:,} sample{'s' * (n != 1)}, {d:,} feature{'s' * (d != 1)}",
+            size[n == 1, d == 1],
             f"features: {listing(map(repr, self.feature_names))}",
             f"label:    {self.label_name!r}",
         ]

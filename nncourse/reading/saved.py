@@ -78,7 +78,7 @@ def saved_table(content: bytes) -> Table | None:
     table = under_header(header, samples)
     for column, name in zip(table.columns, header.cells):
         column.name = name.removeprefix("'")
-    table.label = table.columns[-1]
+    table.label, table.is_saved = table.columns[-1], True
     return table
 
 

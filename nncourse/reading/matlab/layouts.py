@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from nncourse.reading.matlab.variables import Variable
-from nncourse.reading.tables.columns import has_few_whole_numbers
+from nncourse.reading.tables.columns import is_apt, is_possible
 from nncourse.reading.tables.table import (
     TEXT,
     Column,
     Table,
+    from_matrix,
     is_label_name,
     listing,
-    unnamed_columns,
 )
 
 LABEL_VARIABLE = re.compile(r"(train|test)?_?(y|t|gnd|labels?)_?(train|test)?", re.IGNORECASE)
@@ -46,7 +46,8 @@ class Layout:
         table, used = found
         covered = {name for variable in used for name in (variable.name, *variable.parts)}
         unused = [v for v in self.all if v.name not in covered and v.shape != (1, 1)]
-        table.notes.append(f"read {listing(used)}" + f", and not {listing(unused)}" * bool(unused))
+        read, rest = listing(used), listing(unused)
+        table.notes.append(f"read {read}, and not {rest}" if unused else f"read {read}")
         return table
 
     def _pool(self, variables: dict[str, Variable]) -> list[Variable]:
@@ -104,12 +105,7 @@ class Layout:
         X, y = pairs[0]
         n, values = max(y.shape), X.known()
         is_turned = X.shape[0] != n or X.shape == (n, n) and self.samples_in == "columns"
-        columns, label = unnamed_columns(values if is_turned else values.T), _column(y)
-        # A matrix may hold its labels too, and they must not become a feature.
-        copies = [c for c in columns if np.array_equal(c.values, label.values)]
-        notes = [f"left out {column.name!r}: the same as {y.name}" for column in copies]
-        columns = [column for column in columns if column not in copies]
-        return Table([*columns, label], lambda row: f"sample {row + 1}", notes, label), [X, y]
+        return from_matrix(values.T if is_turned else values, _column(y)), [X, y]
 
     def _by_class(self, matrices: list[Variable], vectors: list[Variable]) -> Found | None:
         numbered = [v for v in matrices if _stem(v) != v.name and not NOT_A_CLASS.search(v.name)]
@@ -121,8 +117,14 @@ class Layout:
         if len(members) < 2 or len({v.shape[0] for v in members}) > 1 < len(_widths(members)):
             return None
         stems, widths = set(map(_stem, members)), _widths(members)
-        singles = [v for v in vectors if _stem(v) in stems or self.names]
-        members += [v for v in singles if v.is_numeric and v.shape[1] in widths]
+        singles = [v for v in vectors if v.is_numeric and v.shape[1] in widths]
+        if self.names:
+            members += singles
+        elif doubtful := [v for v in singles if v.name != _stem(v) in stems]:
+            raise ValueError(
+                f"{doubtful[0]} may be a class of one sample, or a point to classify. If it is "
+                f"a point, pass variables={[v.name for v in members]}. Otherwise add its name."
+            )
         blocks = self._oriented(members)
         if self.names is None:
             joined = [v for v in _wholes(matrices) if all(m.name in v.parts for m in members)]
@@ -134,30 +136,47 @@ class Layout:
                 return None
             if any(map(_has_label_column, blocks)):
                 raise self._ambiguous("Each matrix may be a class, or may have a label column.")
-        places = [(v.name, n + 1) for v, block in zip(members, blocks) for n in range(len(block))]
-        columns = unnamed_columns(np.vstack(blocks).T)
+        return self._classes([v.name for v in members], blocks), members
+
+    def _classes(self, names: list[str], blocks: list[np.ndarray]) -> Table:
+        places = [(name, n + 1) for name, block in zip(names, blocks) for n in range(len(block))]
         label = Column("variable", np.array([name for name, _ in places], TEXT()))
-        table = Table([*columns, label], lambda row: "{}, sample {}".format(*places[row]))
-        if self.label in ("auto", None):
-            table.label = label
-            for column in [c for c in (columns[0], columns[-1]) if _numbers_classes(c, blocks)][:1]:
-                table.columns.remove(column)
-                table.notes.append(f"left out {column.name!r}: it numbers the classes")
-        return table, members
+        table = from_matrix(np.vstack(blocks), label)
+        table.place = lambda row: "{}, sample {}".format(*places[row])
+        return table
 
     def _one_matrix(self, matrices: list[Variable]) -> Found | None:
         wholes = _wholes(matrices)
         if len(wholes) != 1:
             return None
-        columns = unnamed_columns(self._oriented(wholes)[0].T)
-        return Table(columns, lambda row: f"{wholes[0].name}, sample {row + 1}"), wholes
+        return from_matrix(self._oriented(wholes)[0]), wholes
 
     def _vectors(self, matrices: list[Variable], vectors: list[Variable]) -> Found | None:
-        """A vector for each feature, and one for the label."""
+        """A vector for each feature (of each class: x1, y1, x2, y2), or for each sample."""
         vectors = _wholes(vectors)
-        if matrices or len({max(v.shape) for v in vectors}) != 1:
+        if matrices or not vectors:
             return None
-        return Table(list(map(_column, vectors)), lambda row: f"sample {row + 1}"), vectors
+        classes: dict[str, dict[str, np.ndarray]] = {}
+        for v in vectors:
+            classes.setdefault(v.name.removeprefix(_stem(v)), {})[_stem(v)] = v.known().ravel()
+        stems, lengths = dict.fromkeys(map(_stem, vectors)), {max(v.shape) for v in vectors}
+        are_numbers = all(v.is_numeric for v in vectors)
+        is_grid = len(stems) > 1 < len(classes) and len(vectors) == len(stems) * len(classes)
+        if are_numbers and is_grid:
+            if any(len(set(map(len, parts.values()))) > 1 for parts in classes.values()):
+                return None
+            if not self.names:
+                raise ValueError(
+                    f"If {listing(stems)} are the features and {listing(classes)} the classes, "
+                    f"pass variables={[v.name for v in vectors]}."
+                )
+            blocks = [np.column_stack([one[stem] for stem in stems]) for one in classes.values()]
+            return self._classes(list(classes), blocks), vectors
+        if len(lengths) > 1:
+            return None
+        if are_numbers and len(stems) == 1 and len(vectors) > max(lengths):
+            return from_matrix(np.array([v.known().ravel() for v in vectors])), vectors
+        return Table(list(map(_column, vectors))), vectors
 
     def _oriented(self, matrices: list[Variable]) -> list[np.ndarray]:
         """The values, with a sample in each row."""
@@ -185,7 +204,7 @@ def _widths(variables: list[Variable]) -> set[int]:
 
 
 def _stem(variable: Variable) -> str:
-    return re.sub(r"\{?\d+\}?$", "", variable.name)
+    return re.sub(r"(\{|\(:,:,)?\d+[})]?$", "", variable.name)
 
 
 def _column(vector: Variable) -> Column:
@@ -205,18 +224,11 @@ def _repeats(vector: Variable) -> bool:
 
 def _may_be_labels(vector: Variable) -> bool:
     if vector.value is not None and vector.is_numeric:
-        return has_few_whole_numbers(Column("", vector.value.ravel()))
+        return is_apt(Column("", vector.value.ravel()))
     return _repeats(vector)
 
 
 def _has_label_column(matrix: np.ndarray) -> bool:
     """Whether the first or last column has a few whole numbers, unlike the matrix as a whole."""
-    edges = unnamed_columns(matrix.T[[0, -1]])
-    return any(map(has_few_whole_numbers, edges)) and not all(edge.is_whole for edge in edges)
-
-
-def _numbers_classes(column: Column, blocks: list[np.ndarray]) -> bool:
-    """Whether the column holds one whole number for each matrix, and a different one for each."""
-    parts = np.split(column.values, np.cumsum([len(block) for block in blocks])[:-1])
-    constant = all((part == part[0]).all() for part in parts)
-    return constant and column.is_whole and len(set(column.values)) == len(blocks)
+    edges = from_matrix(matrix[:, [0, -1]]).columns
+    return any(map(is_possible, edges)) and not all(edge.is_whole for edge in edges)

@@ -3,6 +3,8 @@
 That means numbers, quoted text, earlier variables, ones and zeros, brackets and transposes.
 """
 
+import math
+
 import numpy as np
 
 from nncourse.reading.matlab.tokens import CLOSERS, Token
@@ -42,6 +44,8 @@ class Expression:
         is_run = self.rest[-1].kind == "numbers"  # in [1 2'] the quote turns only the 2
         value = self._operand()
         while not self.rest[-1].spaced and self._take("'", ".'"):
+            if value.dtype == object and value.size == 1:  # ['AAB']' is a column of letters
+                value = np.array([list(value.item())], object)
             value = value if is_run else value.T
         return value
 
@@ -116,9 +120,8 @@ class Expression:
                 raise Unreadable(f"Line {line} mixes text and numbers in one matrix.")
             if part.shape[1 - axis] != first.shape[1 - axis]:
                 raise Unreadable(
-                    f"The parts of a matrix do not fit: line {first_line} has "
-                    f"{first.shape[1 - axis]} {['columns', 'rows'][axis]}, and line {line} has "
-                    f"{part.shape[1 - axis]}."
+                    f"The parts of a matrix do not fit: line {first_line} has the shape "
+                    f"{first.shape}, and line {line} has {part.shape}."
                 )
         self._count(sum(part.size for part in parts))
         return np.concatenate([part for part, _ in filled], axis)
@@ -128,12 +131,34 @@ class Expression:
         refuse_too_many(self.cells)
 
 
+def filled_in(old: np.ndarray, index: list[str], part: np.ndarray, line: int) -> np.ndarray:
+    """The matrix after `old(index) = part`, which may fill it or extend it, but not change data."""
+    if len(index) == 1 and min(old.shape) <= 1:
+        index = [*index, "1"] if len(old) > 1 else ["1", *index]
+    spans = []
+    for text, length, given in zip(index, old.shape, part.shape):
+        needed = part.size if any(map(str.isdigit, index)) else given
+        ends = [1, length or needed] if text == ":" else list(map(int, text.split(":")))
+        spans.append(slice(ends[0] - 1, ends[-1]))
+    shape = [max(span.stop, length) for span, length in zip(spans, old.shape)]
+    refuse_too_many(math.prod(shape))
+    if len(spans) == 2 and old.dtype == part.dtype == float:
+        new = np.full(shape, np.nan)  # where MATLAB would put zeros, a number was forgotten
+        new[: old.shape[0], : old.shape[1]] = old
+        target = new[*spans]
+        is_free = (np.isnan(target) | (target == 0) | (target == 1)).all()  # or from zeros or ones
+        if target.size and is_free and part.squeeze().shape in (target.squeeze().shape, ()):
+            target.flat = part.ravel()
+            return new
+    raise Unreadable(f"Line {line} changes numbers that were set before, or does not fit them.")
+
+
 def _is_size(number: float) -> bool:
     return 0 <= number < 1e9 and number.is_integer()
 
 
 def _unexpected(token: Token) -> Unreadable:
     return Unreadable(
-        f"On line {token.line}, {token.text[:20] or 'the end'!r} is not plain data, and scripts "
+        f"On line {token.line}, {token.text[:20] or ';'!r} is not plain data, and scripts "
         "are never run. Write out the numbers, or run the script in MATLAB and save a .mat file."
     )

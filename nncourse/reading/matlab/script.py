@@ -1,24 +1,29 @@
 """The variables of a MATLAB script, found by reading it. Nothing in it is ever run."""
 
+import re
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from nncourse.reading.matlab.matrices import Expression, Unreadable
+import numpy as np
+
+from nncourse.reading.matlab.matrices import Expression, Unreadable, filled_in
 from nncourse.reading.matlab.tokens import Token, statements, tokens
 from nncourse.reading.matlab.variables import Variable
 
 MOST_VARIABLES = 1000
 BLOCKS = {"if", "for", "parfor", "while", "switch", "try"}
 BLOCK_ENDS = {"end", "endif", "endfor", "endwhile", "endswitch", "end_try_catch"}
+SPAN = r"(:|[1-9]\d*(?::\d+)?)"
+INDEXED = re.compile(rf"([\w.]+)\({SPAN}(?:,{SPAN}(?:,(\d+))?)?\)")  # x(2), x(2,:), x(:,:,2)
 MAY_CHANGE_ANYTHING = {"load", "eval", "evalc", "evalin", "assignin", "run"}
 
 
 def script_variables(text: str) -> dict[str, Variable]:
     """Each variable as the script leaves it. One that code computes or changes has a fault.
 
-    >>> found = script_variables("a = [1 2]'; b = [a, -ones(2, 1)]; a(1) = 0")
-    >>> found["b"].value.tolist(), found["a"].fault[:17]
-    ([[1.0, -1.0], [2.0, -1.0]], 'Line 1 changes a ')
+    >>> found = script_variables("a = [1 2]'; b = [a, -ones(2, 1)]; a(2) = 0")
+    >>> found["b"].value.tolist(), found["a"].fault[:24]
+    ([[1.0, -1.0], [2.0, -1.0]], 'Line 1 changes a by code')
     """
     first = next((token for token in tokens(text) if token.text != "\n"), None)
     if first and first.kind == "numbers":  # bare numbers
@@ -41,11 +46,15 @@ class Script:
 
     def read(self, statement: list[Token]) -> None:
         first, *rest = statement
+        texts = [token.text for token in statement]
+        sign = texts.index("=") if "=" in texts[:-1] and not self.blocks else 0
         self.blocks += first.text in BLOCKS
         if first.text in BLOCK_ENDS:
             self.blocks = max(self.blocks - 1, 0)
-        elif first.kind == "name" and len(rest) > 1 and rest[0].text == "=" and not self.blocks:
+        elif first.kind == "name" and sign == 1:
             self._assign(first, rest[1:])
+        elif indexed := INDEXED.fullmatch("".join(texts[:sign]).replace(" ", "")):
+            self._fill(indexed, first.line, statement[sign + 1 :])
         elif targets := _targets(statement):
             for name in targets:
                 self._spoil(name, first.line, self._used_in(statement))
@@ -85,13 +94,33 @@ class Script:
             self.variables[name] = Variable(name, value, fault, _parts(name, used))
         self.cells = expression.cells
 
+    def _fill(self, indexed: re.Match, line: int, source: list[Token]) -> None:
+        """Data typed by element, row or page. Each page is a variable of its own."""
+        name, *index, page = indexed.groups()
+        if page:
+            if (whole := self.variables.get(name)) and whole.shape != (0, 0):
+                return self._spoil(name, line)
+            name = f"{name}(:,:,{page})"
+        old = self.variables.get(name) or Variable(name, np.empty((0, 0)))
+        if old.fault or old.value is None:
+            return None
+        used, expression = self._used_in(source), Expression(source, self.variables, self.cells)
+        self._spoil(name, line, used)
+        try:
+            value = filled_in(old.value, list(filter(None, index)), expression.value(), line)
+            fault = next((variable.fault for variable in used if variable.fault), "")
+        except Unreadable as error:
+            value, fault = old.value, f"Line {line} changes {name} by code. {error}"
+        self.variables[name] = Variable(name, value, fault, old.parts | _parts(name, used))
+        self.cells = expression.cells
+
     def _spoil(self, name: str, line: int, used: list[Variable] | None = None) -> None:
-        """Mark the variable, and its fields if it is a struct, as changed by code."""
+        """Mark the variable, and its fields or pages, as changed by code."""
         self.variables.setdefault(name, Variable(name, parts=_parts(name, used or [])))
         if len(self.variables) > MOST_VARIABLES:
             raise ValueError(f"There are over {MOST_VARIABLES:,} variables. Join them in a matrix.")
         for other, variable in self.variables.items():
-            if not variable.fault and (other == name or other.startswith(f"{name}.")):
+            if not variable.fault and (other == name or other.startswith((f"{name}.", f"{name}("))):
                 fault = (
                     f"Line {line} changes {other} by code, and scripts are never run. Remove that "
                     "line, or run the script in MATLAB and save a .mat file."
@@ -122,6 +151,11 @@ def _targets(statement: list[Token]) -> list[str]:
 def _cleared(arguments: list[Token], names: list[str]) -> list[str]:
     words = "".join(" " * token.spaced + token.text for token in arguments)
     patterns = words.translate(str.maketrans("(),'\"", "     ")).split()
-    if not patterns or patterns[0] in ("all", "variables") or patterns[0].startswith("-"):
-        return names
-    return [name for name in names if any(fnmatchcase(name, pattern) for pattern in patterns)]
+    listed = [
+        name
+        for name in names
+        if any(fnmatchcase(re.split("[.(]", name)[0], pattern) for pattern in patterns)
+    ]
+    if patterns[:1] == ["-except"]:
+        return [name for name in names if name not in listed]
+    return names if not patterns or re.fullmatch("all|variables|-.*", patterns[0]) else listed

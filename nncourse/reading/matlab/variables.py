@@ -1,9 +1,10 @@
-"""A variable of a MATLAB script or .mat file."""
+"""A variable of a MATLAB script, or of a .mat or NumPy file."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from nncourse._support.checks import LARGEST_EXACT_INTEGER
 from nncourse.reading.tables.table import MAX_CELLS
 
 
@@ -35,8 +36,24 @@ class Variable:
         return self.value
 
     def __str__(self) -> str:
-        size = "not read" if self.value is None else "×".join(map(str, self.shape))
-        return f"{self.name} ({size})"
+        size = "×".join(map(str, self.shape))
+        return f"{self.name} (not read)" if self.value is None else f"{self.name} ({size})"
+
+
+def as_variables(arrays: dict[str, np.ndarray | None]) -> dict[str, Variable]:
+    refuse_too_many(sum(array.size for array in arrays.values() if array is not None))
+    return {name: _variable(name, array) for name, array in arrays.items()}
+
+
+def _variable(name: str, array: np.ndarray | None) -> Variable:
+    if array is None or array.ndim > 2 or array.dtype.kind not in "biufOSU":
+        fault = f"{name} is not a real matrix of two dimensions, or a cell array. Convert it."
+        return Variable(name, fault=fault, holds_data=array is not None)
+    if array.dtype.kind in "OSU":
+        return Variable(name, np.atleast_2d(array).astype(str).astype(object))
+    value = np.atleast_2d(array).astype(float)
+    is_inexact = array.dtype.kind in "iu" and (abs(value) >= LARGEST_EXACT_INTEGER).any()
+    return Variable(name, value, f"{name} holds whole numbers beyond 2**53." if is_inexact else "")
 
 
 def refuse_too_many(cells: float) -> None:

@@ -3,25 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
+from itertools import groupby
 
 import numpy as np
 
 from nncourse._support.checks import LARGEST_EXACT_INTEGER
-from nncourse.reading.tables.table import Column, Table, is_missing, listing
-
-CODE = re.compile(r"(?!no$)[\W\d]*\w{0,2}[\W\d]*|((.)\2)+")  # Aa and AaBb: case carries meaning
-
-
-def class_key(label: str) -> str:
-    """What all spellings of one class have in common.
-
-    >>> [class_key(label) for label in [" Iris  Setosa.", "ＹＥＳ", "Aa", "aa "]]
-    ['iris setosa', 'yes', 'Aa', 'aa']
-    """
-    spaced = " ".join(unicodedata.normalize("NFKC", label).split())
-    plain = "".join(filter(str.isprintable, spaced))
-    word = plain.casefold().rstrip(".。")
-    return plain if CODE.fullmatch(word) else word
+from nncourse.reading.tables.table import Column, Table, class_key, is_missing, listing, number
 
 
 def lacks_label(column: Column) -> np.ndarray:
@@ -39,6 +26,10 @@ def to_labels(table: Table, column: Column, rows: np.ndarray) -> np.ndarray:
     values = column.values[rows]
     if (abs(values) < LARGEST_EXACT_INTEGER).all():
         if not (values % 1).any():
+            spelled = {str(cell).strip() for cell in set(column.cells[rows])}
+            for value, group in groupby(sorted(spelled, key=number), key=number):
+                if len(cells := sorted(group)) > 1:
+                    table.notes.append(f"merged {listing(map(repr, cells))} into {value:.0f}")
             return values.astype(np.int64)
         if len(np.unique(values)) > max(2, len(values) / 2):
             raise ValueError(

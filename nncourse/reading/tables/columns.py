@@ -5,93 +5,156 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nncourse.reading.tables.classes import class_key
-from nncourse.reading.tables.table import Column, Table, is_label_name, name_key, names_of
+from nncourse.reading.tables.classes import lacks_label
+from nncourse.reading.tables.table import (
+    Column,
+    Table,
+    class_key,
+    is_label_name,
+    listing,
+    name_key,
+    names_of,
+)
 
 MOST_CLASSES = 30  # for a label that only its whole numbers give away
 
 ID_NAME = re.compile(
-    r"(sample|row|case|record|serial|item)?(id|no|nr|num|number|index|idx)"
+    r"(sample|row|case|record|serial|item|samplecode)?(id|no|nr|num|number|index|idx)"
     r"|sample|row|obs|unnamed\d+|样本|.*(序号|编号|学号|行号|样本号|索引)"
 )
 ID_ENDING = re.compile(r"([ _.-]id|[^A-Z]I[dD])$")
 FEATURE_NAME = re.compile(r"([xyzf]|feature|特征)\d*")
-NUMBER_WITH_UNIT = re.compile(r"([^\w\s]{0,2}|\w+\.? )\d[\d.,' ]*\D{0,6}")
+NUMBER_WITH_UNIT = re.compile(r"[^\w\s]{0,2} ?\d[\d.,' ]*\D{0,6}")
 
 
-def has_few_whole_numbers(column: Column) -> bool:
-    n = len(column.numbers)
-    return column.is_whole and 2 <= len(np.unique(column.numbers)) <= min(MOST_CLASSES, 2 * n / 3)
+def is_possible(column: Column) -> bool:
+    """Whether the column could hold classes: it has a few words or whole numbers, which repeat."""
+    n, kinds = len(column.cells), len(column.kinds)
+    if column.is_text:
+        return 1 <= kinds <= max(n / 2, min(n - 1, 10))
+    return column.is_whole and 2 <= kinds <= min(MOST_CLASSES, 2 * n / 3)
+
+
+def is_apt(column: Column) -> bool:
+    """Whether it looks like classes: words, or codes such as 1, 2, 3, but not heights or sizes."""
+    if not is_possible(column) or (count := len(column.kinds)) == 1:
+        return False
+    low, high = column.kinds[0], column.kinds[-1]
+    return column.is_text or count <= 3 and high < 10 or abs(low) <= 1 and high < 2 * count
+
+
+def same_groups(a: Column, b: Column) -> bool:
+    """Whether one column only renames the values of the other."""
+    if not 1 < len(a.kinds) == len(b.kinds) <= 2 * len(b.cells) / 3:
+        return False
+    rows = ~(lacks_label(a) | lacks_label(b))
+    pairs = set(zip(*((c.cells if c.is_text else c.values)[rows] for c in (a, b))))
+    return len({(class_key(str(p)), class_key(str(q))) for p, q in pairs}) == len(b.kinds)
 
 
 def find_label(table: Table) -> Column:
-    """The column with a usual name; else the only one of text; else of a few whole numbers."""
-    columns = [column for column in table.columns if not _has_id_name(column)]
-    n = len(table.columns[0].values)
-    kinds = {c: len(set(map(class_key, set(c.words)))) for c in columns if c.is_text}
-    candidates = (
-        [column for column in table.columns if is_label_name(column.name)]
-        or [column for column in kinds if 2 <= kinds[column] <= max(n / 2, min(n - 1, 10))]
-        or [column for column in columns if has_few_whole_numbers(column) or kinds.get(column) == 1]
+    """The column with a label's name, or else the only apt one, if it stands first or last."""
+    columns = [c for c in table.columns if not _has_id_name(c) and not _counts_rows(c, table)]
+    possible = list(filter(is_possible, columns))
+    named = [column for column in table.columns if is_label_name(column.name)]
+    if not named and not any(name_key(column.name) == "x" for column in columns):
+        named = [column for column in filter(is_apt, possible) if name_key(column.name) == "y"]
+    if apt := named or list(filter(is_apt, possible)):
+        best = max(apt, key=lambda column: column.is_text)
+        usable = [c for c in columns if c in apt or not (_why_no_feature(c) or _may_be_id(c))]
+        is_few = best.is_text or len(best.kinds) <= max(MOST_CLASSES, len(table) / 4)
+        is_placed = is_few if named else best is usable[-1 if usable[-1] in possible else 0]
+        if is_placed and all(c is best or best.is_text and same_groups(best, c) for c in apt):
+            return best
+    if possible or named:
+        raise which_label([column for column in table.columns if column in named + possible])
+    raise ValueError(
+        f"No column looks like a label: {names_of(table.columns)}. If one holds the classes, "
+        "name it with label=. If they are in another file, give it as labels=, or give a list of "
+        "files, one for each class. If the samples have no classes, pass label=None."
     )
-    called_y = [column for column in candidates if name_key(column.name) == "y"]
-    if len(called_y) == 1 and not any(name_key(column.name) == "x" for column in columns):
-        return called_y[0]
-    if len(candidates) > 1:
-        raise ValueError(
-            f"Several columns could be the label: {names_of(candidates)}. "
-            f"Choose one, as in label={candidates[-1].name!r}."
-        )
-    if not candidates:
-        raise ValueError(
-            f"No column looks like a label: {names_of(table.columns)}. If one holds the classes, "
-            "name it with label=. Otherwise add a class column (in MATLAB, one matrix for each "
-            "class also works), or pass label=None if the samples have no classes."
-        )
-    return candidates[0]
 
 
-def find_features(table: Table, label: Column | None) -> list[Column]:
-    """All other columns but those of text or ids, which go into the table's notes."""
-    reasons = {column: _why_no_feature(column) for column in table.columns if column is not label}
-    features = [column for column, reason in reasons.items() if not reason]
+def which_label(candidates: list[Column]) -> ValueError:
+    shown = "".join(f"\n  label={c.name!r}: {listing(c.kinds, most=6)}" for c in candidates)
+    return ValueError(
+        "It is not clear which column is the label. Pass one of these, or label=None if the "
+        f"samples have no classes.{shown}"
+    )
+
+
+def find_features(table: Table) -> list[Column]:
+    """All columns of measurements. The others go into the table's notes."""
+    notes = {c: _why_no_feature(c) for c in table.columns if c is not table.label}
+    features = [column for column in notes if not notes[column]]
     counting = [column for column in features if _counts_rows(column, table)]
-    if len(counting) == 1 < len(features):
-        reasons[counting[0]] = "it numbers the rows"
+    are_points = not table.label and len(features) == 2 and features[0].named == features[1].named
+    if len(counting) == 1 < len(features) and not are_points:
+        notes[counting[0]] = f"left out {counting[0].name!r}: it numbers the rows"
         features.remove(counting[0])
-    for reason in dict.fromkeys(filter(None, reasons.values())):
-        left_out = [column for column in reasons if reasons[column] == reason]
-        table.notes.append(f"left out {names_of(left_out)}: {reason}")
+    for column in features[::-1]:
+        is_copy = table.label and same_groups(table.label, column)
+        if is_copy and len(features) > 1 and not FEATURE_NAME.fullmatch(name_key(column.name)):
+            notes[column] = f"left out {column.name!r}: the label in other words"
+            features.remove(column)
+        elif is_copy:
+            notes[column] = f"kept {column.name!r}: it gives the label away, so check it"
+    table.notes += filter(None, notes.values())
     if not features:
         raise ValueError(
             f"No column of numbers is left to be a feature, among {names_of(table.columns)}. "
             "If there is one, name it in features=[...]."
         )
+    first, *others = features
+    is_doubtful = _may_be_id(first) and not all(map(_may_be_id, others))
+    if is_doubtful and first.named:
+        table.notes.append(f"kept {first.name!r}: if it is an id, leave it out with features=")
+    elif is_doubtful:
+        raise ValueError(
+            f"The numbers in {first.name}, such as {first.numbers[0]:.0f}, may be ids. If they "
+            f"are, pass features={positions(table, others)}. If they are measurements, add "
+            f"position {table.columns.index(first)} to these."
+        )
+    if not table.label and is_apt(features[-1]) and not all(c.is_whole for c in features):
+        table.notes.append(f"kept {features[-1].name!r}: if it holds classes, name it with label=")
     return features
 
 
-def chosen_features(
-    table: Table, label: Column | None, wanted: Sequence[str | int]
-) -> list[Column]:
+def positions(table: Table, columns: list[Column]) -> Sequence[int]:
+    """What to pass as features= to get these columns."""
+    wanted = set(columns)
+    found = [n for n, column in enumerate(table.columns) if column in wanted]
+    run = range(found[0], found[-1] + 1)
+    return run if len(run) == len(found) > 12 else found
+
+
+def chosen_features(table: Table, wanted: Sequence[str | int]) -> list[Column]:
     """The columns asked for, in that order."""
     features = [table.find(name, "features") for name in wanted]
-    if label in features or not features:
+    if table.label in features or not features:
         raise ValueError("features= must list one or more columns, and not the label.")
-    others = [column for column in table.columns if column not in [label, *features]]
-    table.notes += [f"left out {names_of(others)}: not in features="] * bool(others)
+    used = {table.label, *features}
+    if others := [column for column in table.columns if column not in used]:
+        table.notes.append(f"left out {names_of(others)}: not in features=")
     return features
 
 
 def _why_no_feature(column: Column) -> str:
     if _has_id_name(column):
-        return "an id, not a measurement"
+        return f"left out {column.name!r}: an id, not a measurement"
     if not column.numbers.size and not column.words.size and column.cells.dtype != float:
-        return "empty"
+        return f"left out {column.name!r}: empty"
     # "1.5 cm" is a feature with a mistake in it. It stays, so that the mistake is reported.
     measured = sum(bool(NUMBER_WITH_UNIT.fullmatch(word)) for word in column.words[:200])
-    if len(column.words) > 3 * len(column.numbers) and 2 * measured <= len(column.words[:200]):
-        return "text, not numbers"
-    return ""
+    if column.is_text and 2 * measured <= len(column.words[:200]):
+        return f"left out {column.name!r}: text, not numbers"
+    is_label = is_label_name(column.name) and is_apt(column)
+    return f"left out {column.name!r}: the classes" if is_label else ""
+
+
+def _may_be_id(column: Column) -> bool:
+    values = column.numbers
+    return column.is_whole and np.median(values) >= 1000 and len(set(values)) > 0.8 * len(values)
 
 
 def _has_id_name(column: Column) -> bool:

@@ -5,40 +5,48 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nncourse.reading.tables.table import Column, Table, listing, number
+from nncourse.reading.tables.classes import lacks_label
+from nncourse.reading.tables.columns import positions
+from nncourse.reading.tables.table import Column, Table, listing, names_of, number
 
-DIGITS_AND_MARKS = re.compile(r"\s*[-+]?[\d.,]+([eE][-+]?\d+)?\s*")
+DIGITS_AND_MARKS = re.compile(r"\s*[-+−－]?[\d.,]+([eE][-+]?\d+)?\s*")
 GROUPED = {  # for each decimal mark, a number with the other mark between its thousands
-    ".": re.compile(r"\s*[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?\s*"),
-    ",": re.compile(r"\s*[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?\s*"),
+    ".": re.compile(r"\s*[-+−－]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?\s*"),
+    ",": re.compile(r"\s*[-+−－]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?\s*"),
 }
 
 
 def settle_marks(table: Table, features: list[Column], decimal: str | None) -> None:
     """Take the marks between thousands out of the features' values."""
     if decimal is None:
-        return _refuse_doubtful_commas(table, features)
+        return _refuse_doubtful_marks(table, features)
     other = "," if decimal == "." else "."
     for column, row, cell in _numbers_with(other, features):
         if GROUPED[decimal].fullmatch(cell):
             column.values[row] = number(cell.replace(other, ""))
 
 
-def _refuse_doubtful_commas(table: Table, features: list[Column]) -> None:
-    """1,234 is near 1 or above 1,000. A cell such as 0,5 settles it, unless others have points."""
-    if not any(_numbers_with(",", features)):
-        return
-    clear_commas = (c for *_, c in _numbers_with(",", features) if not GROUPED["."].fullmatch(c))
-    if any(clear_commas) and not any(_numbers_with(".", features)):
-        return
-    for mark, decimal in [(",", "."), (".", ",")]:
-        for column, row, cell in _numbers_with(mark, features):
-            if GROUPED[decimal].fullmatch(cell):
-                raise ValueError(
-                    f"{_cell(table, column, row)} holds {cell!r}, whose mark "
-                    "may be decimal or may separate thousands. Give the decimal mark: "
-                    "decimal=',' or decimal='.'."
-                )
+def _refuse_doubtful_marks(table: Table, features: list[Column]) -> None:
+    """1,234 and 1.234 are near 1 or above 1,000. A cell such as 0,5 or 0.5 may settle it."""
+    has_commas, has_points = (any(_numbers_with(mark, features)) for mark in ",.")
+    for mark, other in [",.", ".,"]:
+        is_clear = any(not GROUPED[other].fullmatch(c) for *_, c in _numbers_with(mark, features))
+        if is_clear and not (has_commas and has_points):
+            continue
+        for column in features:
+            is_usual = not (has_commas or table.has_semicolons or _has_large_integers(column))
+            for _, row, cell in _numbers_with(mark, [] if is_usual else [column]):
+                if GROUPED[other].fullmatch(cell):
+                    raise ValueError(
+                        f"On {table.place(row)}, {_name(column)} holds {cell!r}, whose mark may "
+                        "be decimal or may group thousands. Give the decimal mark: decimal=',' "
+                        "or decimal='.'."
+                    )
+
+
+def _has_large_integers(column: Column) -> bool:
+    """Such as 950 beside 1.200, but not 2 beside 1.234."""
+    return bool((abs(np.delete(column.values, column.rows_with("."))) >= 10).any())
 
 
 def _numbers_with(mark: str, features: list[Column]) -> Iterator[tuple[Column, int, str]]:
@@ -49,37 +57,54 @@ def _numbers_with(mark: str, features: list[Column]) -> Iterator[tuple[Column, i
                 yield column, row, cell
 
 
-def complete_rows(
-    table: Table, columns: list[Column], bad: list[np.ndarray], drop_incomplete: bool
-) -> np.ndarray:
-    """The numbers of the rows with no bad cell. `bad` has a mask for each of `columns`."""
-    incomplete = np.any(bad, axis=0)
+def complete_rows(table: Table, features: list[Column], drop_incomplete: bool) -> np.ndarray:
+    """The numbers of the rows with no bad cell."""
+    bad = {column: ~np.isfinite(column.values) for column in features}
+    if label := table.label:
+        bad[label] = label.cells == "" if table.is_saved else lacks_label(label)
+    bad = {column: mask for column, mask in bad.items() if mask.any()}
+    incomplete = np.any([np.zeros(len(table), bool), *bad.values()], axis=0)
     incomplete[list(table.misshapen)] = True
-    rows = np.flatnonzero(incomplete).tolist()
-    if rows and (not drop_incomplete or incomplete.all()):
-        fault = _fault(table, columns[np.argmax([mask[rows[0]] for mask in bad])], rows[0])
-        if incomplete.all():
-            raise ValueError(f"{fault} No row is complete: fix the file, or choose with features=.")
-        raise ValueError(
-            f"{fault} Fix it, or pass drop_incomplete=True to leave out the incomplete rows "
-            f"({len(rows):,} of {len(incomplete):,})."
+    rows, kept = np.flatnonzero(incomplete), np.flatnonzero(~incomplete)
+    if not rows.size:
+        return kept
+    left = Column("", label.cells[kept]).kinds if label else []
+    lost = listing(sorted(set(label.kinds) - set(left))) if label else ""
+    if drop_incomplete and kept.size and not any(column.is_text for column in features):
+        places = listing(map(table.place, rows))
+        table.notes.append(f"left out {len(rows):,} of {len(table):,} rows as incomplete: {places}")
+        table.notes += [f"left out every sample of class {lost}"] if lost else []
+        return kept
+    message = [_fault(table, bad, rows[0])]
+    if 2 * len(rows) <= len(table) and not lost:
+        message.append(
+            "Fix it, or pass drop_incomplete=True to leave out the incomplete rows "
+            f"({len(rows):,} of {len(table):,})."
         )
-    if rows:
-        dropped = f"{len(rows):,} incomplete row{'s' * (len(rows) > 1)}"
-        table.notes.append(f"left out {dropped}: {listing(map(table.place, rows))}")
-    return np.flatnonzero(~incomplete)
+    elif bad:
+        counts = listing(f"{column.name!r} ({mask.sum():,})" for column, mask in bad.items())
+        message.append(f"Too many rows, or a whole class, have such cells. Fix them in {counts}.")
+        sound = [column for column in features if column not in bad]
+        if sound and label not in bad:
+            message.append(
+                f"Or pass features={positions(table, sound)} to do without {names_of(bad)}."
+            )
+    raise ValueError(" ".join(message))
 
 
-def _fault(table: Table, column: Column, row: int) -> str:
+def _fault(table: Table, bad: dict[Column, np.ndarray], row: int) -> str:
+    place = table.place(row)
     if row in table.misshapen:
-        return f"The sample on {table.place(row)} {table.misshapen[row]}."
-    text = str(column.cells[row]).strip()
+        found, usual = table.misshapen[row]
+        return f"The number of cells on {place} is {found}, but most rows have {usual}."
+    column = next(column for column in bad if bad[column][row])
+    name, text = _name(column), str(column.cells[row]).strip()[:40]
     if not text:
-        return f"{_cell(table, column, row)} is empty."
-    needed = "a class" if column is table.label else "a finite number"
-    return f"{_cell(table, column, row)} holds {text[:40]!r}, which is not {needed}."
+        return f"On {place}, {name} is empty."
+    if column is table.label:
+        return f"On {place}, {name} holds {text!r}, which means no class. If it is one, rename it."
+    return f"On {place}, {name} holds {text!r}, which is not a finite number."
 
 
-def _cell(table: Table, column: Column, row: int) -> str:
-    name = f"column {column.name!r}" if column.named else column.name
-    return f"On {table.place(row)}, {name}"
+def _name(column: Column) -> str:
+    return f"column {column.name!r}" if column.named else column.name

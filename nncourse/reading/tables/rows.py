@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from nncourse.reading.tables.splitting import Row, Rows, commonest
+from nncourse.reading.tables.splitting import Row, Rows, commonest, gather
 from nncourse.reading.tables.table import (
     Column,
     Table,
@@ -15,10 +15,11 @@ from nncourse.reading.tables.table import (
     is_missing,
     is_number,
     listing,
+    number,
 )
 
 Header = int | Literal["auto"] | None
-NO_SAMPLES = "There are no samples: no row holds a number for each feature."
+NO_SAMPLES = "There are no samples: no row holds a plain number for each feature."
 SUMMARY = re.compile(
     r"((grand )?totals?|sum|mean|average|avg|std|合计|总计|总和|平均值?|均值|标准差)[:：]?"
 )
@@ -31,7 +32,7 @@ class Pattern:
         spread = [*rows.part(stop=100), *rows.part(100, step=1 + len(rows) // 100)]
         probe = [row.cells for row in spread if any(map(is_number, row.cells))]
         if not probe:
-            raise ValueError(NO_SAMPLES + " Write numbers without units, one to a cell.")
+            raise ValueError(NO_SAMPLES)
         self.width = commonest([len(cells) for cells in probe])
         columns = list(zip(*(cells for cells in probe if len(cells) == self.width)))
         self.used = {n for n, cells in enumerate(columns) if _mostly(map(str.strip, cells))}
@@ -75,7 +76,7 @@ def _word_counts(rows: Rows, n: int) -> Counter[str]:
     return Counter(filter(None, map(str.casefold, map(str.strip, rows.grid[:, n]))))
 
 
-def to_table(rows: Rows, header: Header, unit: str = "line") -> Table:
+def to_table(rows: Rows, header: Header) -> Table:
     """The samples under their header. Every row above or below them is reported in a note."""
     end = next((n for n in range(len(rows), 0, -1) if n == 1 or not _is_summary(n - 1, rows)), 0)
     rows, totals = rows.part(stop=end), rows.part(end)
@@ -84,14 +85,19 @@ def to_table(rows: Rows, header: Header, unit: str = "line") -> Table:
     else:
         names = next((row for row in rows if row.line == header), None)
         if header is not None and names is None:
-            raise ValueError(f"header={header!r} must be the number of a {unit} with names on it.")
+            raise ValueError(
+                f"header={header!r} must be the number of a line or row with names on it."
+            )
         samples = rows.part(bisect(rows.lines, header or 0))
-    table = under_header(names, samples, unit)
+    table = under_header(names, samples)
     titles = [row for row in rows.part(stop=len(rows) - len(samples)) if row != names]
-    for place, left_out in [("above", titles), ("below", list(totals))]:
-        for row in left_out:
-            text = " ".join(" ".join(row.cells).split())
-            table.notes.append(f"left out {unit} {row.line}, {place} the samples: {text[:60]!r}")
+    for row in [*titles, *totals]:
+        place, text = rows.place(row.line), " ".join(" ".join(row.cells).split())[:60]
+        table.notes.append(
+            f"left out {place}, above the samples: {text!r}"
+            if row.line < samples.lines[0]
+            else f"left out {place}, below the samples: {text!r}"
+        )
     return table
 
 
@@ -105,7 +111,7 @@ def _is_summary(place: int, rows: Rows) -> bool:
 def _find_header(rows: Rows) -> tuple[Row | None, Rows]:
     pattern = Pattern(rows)
     first = next((n for n, row in enumerate(rows) if pattern.is_sample(row)), len(rows))
-    if _is_numbered_header(rows[0], rows.part(1)):
+    if _is_numbered_header(rows[0], rows.part(1, 1000)):
         return rows[0], rows.part(1)
     candidates = [n for n in range(first) if _may_be_header(rows[n], pattern)]
     best = max(candidates, key=lambda n: (*_merit(rows[n], pattern), n), default=-1)
@@ -115,8 +121,12 @@ def _find_header(rows: Rows) -> tuple[Row | None, Rows]:
         if pattern.is_like_sample(rows[n]) or best >= 0 and any(map(is_number, rows[n].cells))
     )
     start = next(doubtful, first)
-    if best < 0 and start < len(rows):
-        _refuse_doubtful_first_row(rows[start], pattern)
+    if best < 0 and _may_be_names(rows.part(start, start + 1000), pattern):
+        line, cells = rows[start]
+        raise ValueError(
+            f"The cells on {rows.place(line)} may be a header or a sample: {listing(cells)}. "
+            f"Say which: header={line} or header=None."
+        )
     return rows[best] if best >= 0 else None, rows.part(start)
 
 
@@ -145,28 +155,53 @@ def _uncommented(row: Row, width: int) -> list[str]:
     return row.cells[1:] if row.cells[0] in ("#", "%") and len(row.cells) > width else row.cells
 
 
+def _share_of_fractions(rows: Rows) -> float:
+    """The share of cells with a decimal mark, in the column where it is largest."""
+    marked = (np.strings.find(rows.grid, ".") >= 0) | (np.strings.find(rows.grid, ",") >= 0)
+    return marked.sum(axis=0).max() / max(len(rows), 2)
+
+
 def _is_numbered_header(row: Row, below: Rows) -> bool:
-    """pandas names columns 0, 1, 2 … That is no sample if a column's other cells have points."""
+    """pandas names columns 0, 1, 2 … That is no sample if the cells below are fractions."""
     names = row.cells[1:] if row.cells[0] == "" else row.cells
-    return (
-        len(below) > 1 < len(names)
-        and names == list(map(str, range(len(names))))
-        and any(all("." in cell for cell in column) for column in below.grid.T)
+    is_numbered = len(names) > 1 and names == list(map(str, range(len(names))))
+    return is_numbered and _share_of_fractions(below) >= (0.5 if len(names) > 3 else 1)
+
+
+def _may_be_names(rows: Rows, pattern: Pattern) -> bool:
+    """Numbers can be names, such as wavelengths: in even steps, or beside a word of their own."""
+    if len(rows) < 3:
+        return False
+    row, below = rows[0], rows.part(1)
+    values = np.array([number(cell) for cell in row.cells if cell.strip()])
+    steps = set(np.diff(values).tolist())
+    if len(steps) == 1 and min(steps) >= 1 and len(values) > 2 and not (values % 1).any():
+        return values[0] == 0 and steps == {1} or _share_of_fractions(below) >= 0.5
+    odd = [n for n in (min(pattern.used), max(pattern.used)) if not is_missing(_word(row, n))]
+    return np.isnan(values).sum() == 1 and any(
+        pattern.words[n][_word(row, n)] == 1 and len(pattern.words[n]) <= 1 + len(below) / 2
+        if n in pattern.words
+        else _word(row, n).isalpha()
+        for n in odd
     )
 
 
-def _refuse_doubtful_first_row(row: Row, pattern: Pattern) -> None:
-    """Numbers can be names, such as wavelengths. A word that only this row has gives them away."""
-    for n, counts in pattern.words.items():
-        alone = [word for word, count in counts.items() if count == 1]
-        if alone == [_word(row, n)] and len(counts) > 2 and not is_missing(alone[0]):
-            raise ValueError(
-                f"Line {row.line} may be a header, or the only sample of class {alone[0]!r}. "
-                f"Say which: header={row.line} or header=None."
-            )
+def labels_table(rows: Rows, n_samples: int) -> Table:
+    """A file of labels, in a column or one row. It may hold no number to tell its header by."""
+    if len(rows) == 1:
+        return under_header(None, gather(lambda: ((rows[0].line, [c]) for c in rows[0].cells)))
+    if not rows:
+        raise ValueError("The file holds no labels.")
+    name, cells = rows[0].cells[-1], rows.grid[1:, rows.widths[0] - 1]
+    has_numbers = all(is_number(cell) or is_missing(cell) for cell in set(cells))
+    is_spare = len(rows) == n_samples + 1 and not has_numbers
+    is_header = name not in cells and (
+        is_label_name(name) or is_spare or has_numbers > is_number(name)
+    )
+    return under_header(rows[0], rows.part(1)) if is_header else under_header(None, rows)
 
 
-def under_header(header: Row | None, samples: Rows, unit: str = "line") -> Table:
+def under_header(header: Row | None, samples: Rows) -> Table:
     """The samples as columns. A column with neither a name nor a value is no column."""
     if not samples:
         raise ValueError(NO_SAMPLES)
@@ -179,19 +214,19 @@ def under_header(header: Row | None, samples: Rows, unit: str = "line") -> Table
         names = ["", *names]  # R writes no name above them
     if header and (_filled_width(names) > width or len(names) < least):
         raise ValueError(
-            f"The header on {unit} {header.line} has {len(names)} names "
+            f"The header on {samples.place(header.line)} has {len(names)} names "
             f"({listing(map(repr, names))}), but the samples have {width} cells. "
             "Give each column one name, and use a separator that no name or number holds."
         )
     misshapen = {
-        n: f"has {widths[n]} cell{'s' * int(widths[n] > 1)}, where the others have {width}"
+        n: (int(widths[n]), width)
         for n in np.flatnonzero(~is_regular).tolist()
         if widths[n] < least or _filled_width(samples[n].cells) > width
     }
     named = zip(map(str.strip, names + [""] * width), columns)
     kept = enumerate(((name, cells) for name, cells in named if name or _is_filled(cells)), start=1)
     found = [Column(name or f"column {n}", cells, named=bool(name)) for n, (name, cells) in kept]
-    return Table(found, lambda row: f"{unit} {samples.lines[row]}", misshapen=misshapen)
+    return Table(found, lambda row: samples.place(samples.lines[row]), misshapen=misshapen)
 
 
 def _is_filled(cells: np.ndarray) -> bool:

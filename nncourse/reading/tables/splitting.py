@@ -4,8 +4,9 @@ import csv
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from nncourse.reading.tables.table import MAX_BYTES, MAX_CELLS, TEXT, is_number,
 ENCODINGS = ["ascii", "utf_8", "utf_16", "gb18030"]  # by preference: é in UTF-8 is 茅 in GBK
 SEPARATORS = ["\t", ";", ",", "，"]
 SPACES, GAPS = " ", "  "  # aligned columns; between gaps, a name may hold single spaces
+DAMAGED_ZIP = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError
 RUN_TOGETHER = re.compile(r"\s*[-+]?[\d.,]+[\s;]+\S")  # a number with the next cell stuck to it
 
 
@@ -33,6 +35,7 @@ class Rows:
     grid: np.ndarray
     lines: np.ndarray
     widths: np.ndarray
+    in_sheet: bool = False
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -44,7 +47,11 @@ class Rows:
         return Row(int(self.lines[n]), self.grid[n, : self.widths[n]].tolist())
 
     def part(self, start: int = 0, stop: int | None = None, step: int = 1) -> Rows:
-        return Rows(*(array[start:stop:step] for array in (self.grid, self.lines, self.widths)))
+        cut = slice(start, stop, step)
+        return Rows(self.grid[cut], self.lines[cut], self.widths[cut], self.in_sheet)
+
+    def place(self, line: int) -> str:
+        return f"row {line}" if self.in_sheet else f"line {line}"
 
 
 def gather(numbered: Callable[[], Iterable[tuple[int, list[str]]]]) -> Rows:
@@ -93,8 +100,10 @@ def _numbered_cells(lines: Iterable[str], separator: str) -> Iterator[tuple[int,
         raise ValueError(f"Line {line} cannot be split ({error}). Is a quote left open?") from None
 
 
-def text_rows(text: str) -> Rows:
+def text_rows(text: str, are_labels: bool = False) -> Rows:
     """The rows, split at whichever separator brings out the most numbers."""
+    if are_labels and "\n" in text.strip() and not re.search(r"(?m)[,;，]|^ *\d", text):
+        return split(text, "\t")  # "class 1" is one label
     filled = (line for line in _lines(text) if line.strip() and line[0] not in "#%")
     spread = list(islice(filled, 0, None, 1 + text.count("\n") // 100)) or _lines(text)
     probe = "\n".join(line[:2000] for line in spread).replace('"', "")
@@ -103,7 +112,7 @@ def text_rows(text: str) -> Rows:
     # Spaces also cut the 1 off a label such as "class 1", so they must win by over one a row.
     scores = {mark: fits[mark].numbers + fits[mark].rows for mark in SEPARATORS}
     scores[aligned] = fits[aligned].numbers
-    if fits[aligned].rows > 1.2 * fits["\t"].rows:  # tabs in uneven runs only align the columns
+    if fits[aligned].rows > fits["\t"].rows:  # tabs in uneven runs only align the columns
         del scores["\t"]
     rows = split(text, max(scores, key=scores.__getitem__))
     spanning = np.flatnonzero(np.diff(rows.lines, append=np.int32(0)) != 1)
@@ -134,7 +143,7 @@ def commonest(widths: np.ndarray | list[int]) -> int:
 def workbook_rows(content: bytes, sheet: str | None) -> tuple[Rows, list[str]]:
     """The rows of the sheet asked for, or of the only one with a table of numbers; and notes."""
     try:
-        _refuse_huge_workbook(content)
+        check_archive(content)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         tabs = [tab for tab in book.sheets_metadata if tab.typ == calamine.SheetTypeEnum.WorkSheet]
         names = [tab.name for tab in tabs]
@@ -142,7 +151,7 @@ def workbook_rows(content: bytes, sheet: str | None) -> tuple[Rows, list[str]]:
             raise ValueError(f"There is no sheet {sheet!r}, only {listing(map(repr, names))}.")
         visible = [tab.name for tab in tabs if tab.visible == calamine.SheetVisibleEnum.Visible]
         sheets = {name: _sheet_rows(book, name) for name in ([sheet] if sheet else visible)}
-    except (calamine.CalamineError, zipfile.BadZipFile) as error:
+    except (calamine.CalamineError, *DAMAGED_ZIP) as error:
         raise ValueError(
             f"The workbook is damaged, locked or not a workbook ({error}). Save it again as .xlsx."
         ) from None
@@ -150,13 +159,12 @@ def workbook_rows(content: bytes, sheet: str | None) -> tuple[Rows, list[str]]:
     if len(tables) > 1:
         raise ValueError(
             f"Several sheets hold numbers: {listing(map(repr, tables))}. "
-            f"Choose one, as in sheet={tables[0]!r}. If each sheet is one class, copy them all "
-            "into one sheet with a class column."
+            "Choose one with sheet=. If each sheet is a class, save each as a file of its own."
         )
     chosen = tables[0] if tables else next(iter(sheets), "")
     others = listing(repr(name) for name in names if name != chosen)
-    notes = [f"read sheet {chosen!r}, and not {others}"] * bool(others)
-    return sheets.get(chosen, gather(list)), notes
+    notes = [f"read sheet {chosen!r}, and not {others}"] if others else []
+    return replace(sheets.get(chosen, gather(list)), in_sheet=True), notes
 
 
 def _holds_numbers(rows: Rows) -> bool:
@@ -180,22 +188,22 @@ def _sheet_rows(book: calamine.CalamineWorkbook, name: str) -> Rows:
 
 
 def _cell_text(cell: Any) -> str:
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    """A number's point is never one between thousands, so 1.234 gets a fourth decimal."""
+    text = repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    return text + "0" * bool(isinstance(cell, float) and re.search(r"\.\d{3}$", text))
 
 
-def _refuse_huge_workbook(content: bytes) -> None:
-    """A sheet is loaded as a full rectangle, so one far-off cell could use up the memory."""
+def check_archive(content: bytes) -> None:
+    """Refuse a zip file that is damaged or would fill the memory, as one far-off cell can."""
     if not content.startswith(b"PK"):
         return
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(part.file_size for part in archive.infolist()) > 4 * MAX_BYTES:
-            raise ValueError(
-                f"The workbook unpacks to over {4 * MAX_BYTES // 10**6} MB. Save the sheet as CSV."
-            )
+            raise ValueError(f"The file unpacks to over {4 * MAX_BYTES // 10**6} MB.")
         for name in archive.namelist():
-            with archive.open(name) as part:
-                corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4000))
-            if corner:
+            if corner := re.search(
+                rb'<dimension ref="\w+:([A-Z]+)(\d+)"', archive.read(name)[:4000]
+            ):
                 width = sum((code - 64) * 26**n for n, code in enumerate(corner[1][::-1]))
                 if width * int(corner[2]) > MAX_CELLS:
                     raise ValueError(

@@ -17,11 +17,25 @@ TEXT = np.dtypes.StringDType  # 16 bytes for a short cell, where a str takes som
 MAX_BYTES = 50_000_000
 MAX_CELLS = 25_000_000  # for formats in which a small file can describe a huge table
 
+AS_PYTHON_WRITES = str.maketrans(",．−－＋", "..--+")
 MISSING = {"", "?", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#ref!"}
 LABEL_NAME = re.compile(
     r"(labels?|class(es)?|targets?|category|species|variety|classlabels?)(id|no|name|number)?"
     r"|(所属|样本)?(类别?|分类|标签|种类|品种|类标|類別|標籤)(号|编号|标号|标签|名称)?"
 )
+CODE = re.compile(r"(?!no$)[\W\d]*\w{0,2}[\W\d]*|((.)\2)+")  # Aa and AaBb: case carries meaning
+
+
+def class_key(label: str) -> str:
+    """What all spellings of one class have in common.
+
+    >>> [class_key(label) for label in [" Iris  Setosa.", "ＹＥＳ", "Aa", "aa "]]
+    ['iris setosa', 'yes', 'Aa', 'aa']
+    """
+    spaced = " ".join(unicodedata.normalize("NFKC", label).split())
+    plain = "".join(filter(str.isprintable, spaced))
+    word = plain.casefold().rstrip(".。")
+    return plain if CODE.fullmatch(word) else word
 
 
 def name_key(name: str) -> str:
@@ -39,14 +53,14 @@ def is_label_name(name: str) -> bool:
 
 
 def is_missing(cell: Any) -> bool:
-    return str(cell).strip().casefold() in MISSING
+    return (text := str(cell).strip()).casefold() in MISSING and text != "Na"  # sodium
 
 
 @lru_cache
 def number(cell: str) -> float:
     """The cell's value with either decimal mark, or NaN if it is not a number."""
     try:
-        return np.nan if "_" in cell else float(cell.replace(",", ".").replace("−", "-"))
+        return np.nan if "_" in cell else float(cell.translate(AS_PYTHON_WRITES))
     except ValueError:
         return np.nan
 
@@ -58,12 +72,13 @@ def is_number(cell: str) -> bool:
 def listing(items: Iterable[Any], most: int = 12) -> str:
     """The first few items, and how many more there are."""
     words = list(map(str, items))
-    return ", ".join(words[:most]) + (f" and {len(words) - most:,} more" * (len(words) > most))
+    shown = ", ".join(words[:most])
+    return f"{shown} and {len(words) - most:,} more" if len(words) > most else shown
 
 
 @dataclass(eq=False)
 class Column:
-    """`cells` are TEXT, or a MATLAB file's floats. Without a header it is not `named`."""
+    """`cells` are TEXT, or the floats of a binary file. Without a header it is not `named`."""
 
     name: str
     cells: np.ndarray
@@ -100,10 +115,13 @@ class Column:
         numbers = self.numbers
         return not self.is_text and numbers.size > 0 and np.array_equal(numbers, numbers.round())
 
-
-def unnamed_columns(matrix: Iterable[Any]) -> list[Column]:
-    """One column for each entry, called by its place."""
-    return [Column(f"column {n}", cells, named=False) for n, cells in enumerate(matrix, start=1)]
+    @cached_property
+    def kinds(self) -> Any:
+        """The different words or numbers, in order."""
+        if self.is_text:
+            return sorted(set(map(class_key, set(self.words))))
+        distinct = np.unique(self.numbers)
+        return distinct.astype(int) if self.is_whole and abs(distinct).max() < 1e18 else distinct
 
 
 @dataclass
@@ -111,10 +129,21 @@ class Table:
     """`place(row)` says where a sample stands in the file. `label` is set if the file tells it."""
 
     columns: list[Column]
-    place: Callable[[int], str]
+    place: Callable[[int], str] = lambda row: f"sample {row + 1}"
     notes: list[str] = field(default_factory=list)
     label: Column | None = None
-    misshapen: dict[int, str] = field(default_factory=dict)  # what is wrong with a whole row
+    misshapen: dict[int, tuple[int, int]] = field(default_factory=dict)  # row: its and usual width
+    is_saved: bool = False  # by save_samples, so every cell is taken as it stands
+    has_semicolons: bool = False  # as where a point separates thousands
+
+    def __len__(self) -> int:
+        return len(self.columns[0].cells)
+
+    def drop_label(self) -> None:
+        """The label that a file tells is never a feature, even if another one is asked for."""
+        if self.label:
+            self.columns.remove(self.label)
+            self.notes.append(f"left out {self.label.name!r}: the classes")
 
     def find(self, wanted: str | int, option: str) -> Column:
         """The column with this name, or at this position, counting from 0."""
@@ -128,10 +157,15 @@ class Table:
             ]
         if len(found) != 1:
             raise ValueError(
-                f"{option}={wanted!r} fits {len(found) or 'none'} of the columns, which are "
+                f"{option}={wanted!r} must fit just one of the columns, which are "
                 f"{names_of(self.columns)}. Give a name, or a position counting from 0."
             )
         return found[0]
+
+
+def from_matrix(X: np.ndarray, label: Column | None = None) -> Table:
+    columns = [Column(f"column {n}", cells, named=False) for n, cells in enumerate(X.T, start=1)]
+    return Table([*columns, label] if label else columns, label=label)
 
 
 def names_of(columns: Iterable[Column]) -> str:
