@@ -16,7 +16,8 @@ from nncourse.homework.judge import Status, Verdict, judge
 STATUS_COLORS = {Status.RIGHT: "#009E73", Status.WRONG: "#E69F00", Status.CRASHED: "#D55E00"}
 NOTHING_CHECKED = (
     "Nothing has been checked since this kernel started. Run all the cells to check this chapter. "
-    "For all your saved notebooks, run `nncourse grade .` in a terminal, in the course's folder."
+    "For all your saved chapters, open a terminal in the course's folder and run "
+    "`nncourse grade notebooks`."
 )
 
 _latest: dict[str, Status] = {}
