@@ -8,7 +8,7 @@ from nncourse._support.blocks import BLOCK_SIZE, map_in_threads, row_blocks
 from nncourse._support.types import Floats, Integers, Neighbors
 from nncourse.search._fast.engines import Engine, Shortlist
 from nncourse.search._fast.screen import Screen
-from nncourse.search._fast.spatial import spatial_order
+from nncourse.search._fast.spatial import some_rows, spatial_order
 from nncourse.search.metrics import Metric
 
 SMALL_JOB = 2**13  # up to this many coordinate differences, measuring them all is quickest
@@ -49,14 +49,22 @@ class ExactSearch:
 
         # A few samples stay in the cache, whatever the order of the queries.
         pending = spatial_order(Q) if len(self.X) > 50 else np.arange(len(Q))
-        m = self.screen.engine_for(len(Q), k).length_for(k)
-        if len(Q) >= 1000 and len(Q) * self.X.size > 2**30:
-            # Where ties are the rule, a few queries show it. Then start with longer lists.
-            while len(settle(pending[:: len(Q) // 50], m)) > 12:
-                m += m // 2
+        m = self._first_length(Q, k)
         while pending.size:
             pending, m = settle(pending, m), 3 * m
         return distances, rows
+
+    def _first_length(self, Q: Floats, k: int) -> int:
+        """How long the lists should be. In a large job, a few queries show if ties are the rule."""
+        engine = self.screen.engine_for(len(Q), k)
+        m = engine.length_for(k)
+        if len(Q) < 800 or len(Q) * self.X.size < 2**28 or m + 150 > len(self.X):
+            return m
+        trial = some_rows(Q, 24)
+        shortlist = self.screen.shortlist(engine, trial, m + 150)
+        (distances, _), _ = self._from_shortlist(trial, k, shortlist, rough=False)
+        rivals = np.count_nonzero(shortlist.low <= distances[:, -1:], axis=1)
+        return max(m, k + 1 + int(1.5 * (np.quantile(rivals, 0.9) - k)))
 
     def _from_all_rows(self, Q: Floats, k: int) -> Neighbors:
         everyone = np.broadcast_to(np.arange(len(self.X)), (len(Q), len(self.X)))

@@ -38,7 +38,7 @@ def strong_axes(X: Floats) -> tuple[Floats, Floats] | None:
     some = some_rows(X, 700)
     origin = some.mean(axis=0)
     learned, others, trial = np.split(some - origin, [300, 600])
-    axes = learned[: min(X.shape[1] // 4, 128)].T
+    axes = learned[: min(X.shape[1] // 3, 120)].T
     axes = np.linalg.qr(learned.T @ (learned @ axes))[0]  # a step of the power method
     nearest = _squared_distances(trial, others).min(axis=1, keepdims=True)
     for count in range(48, axes.shape[1] + 1, 24):

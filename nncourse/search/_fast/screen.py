@@ -51,10 +51,10 @@ class Screen:
         n, d = self.points.shape
         if tree_pays(n, d, self.p) and m * m <= 100 * n:  # pykdtree keeps a list in time m²
             return self.tree
-        if m < 200 and (n < 4000 or n_queries < 300):
+        if m < 200 and (n_queries < 300 or n * n_queries < 2**21):
             return self.scan
         # A projection's whole list may need measuring, which is 100 times as slow as scanning.
-        may_project = self.p == 2 and d >= 192 and n_queries >= 500 and 100 * m <= n
+        may_project = self.p == 2 and d >= 192 and n >= max(100 * m, 2000, 2**23 / n_queries)
         return (may_project and self.projection) or self.cell_scan
 
     @np.errstate(over="ignore", invalid="ignore")
