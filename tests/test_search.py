@@ -233,6 +233,14 @@ def test_many_queries_that_all_tie(d):
     assert_array_equal(search(nn.NeighborIndex(X), Q, 4)[1], expected)
 
 
+def test_where_ties_are_the_rule_the_first_lists_hold_them():
+    X, Q = np.split(data("categories", 5000, 80)[0], [4000])
+    with patch.object(Screen, "shortlist", autospec=True, side_effect=Screen.shortlist) as asked:
+        rows = nn.NeighborIndex(X).neighbors(Q, 10)
+    assert_array_equal(rows[:40], cdist(Q[:40], X).argsort(kind="stable")[:, :10])
+    assert sum(len(call.args[2]) for call in asked.call_args_list) < 1.3 * len(Q)
+
+
 @pytest.mark.parametrize("gap", [0, 1e8])
 def test_few_distances_are_measured_exactly(monkeypatch, gap):
     measured = []
@@ -283,7 +291,7 @@ def test_selection_matches_a_full_sort(seed, n, panel, values, descending):
     ],
 )
 def test_the_engine_suits_the_data_and_is_exact(kind, d, chosen):
-    X, Q = np.split(data(kind, 6000, d)[0], [5000])
+    X, Q = np.split(data(kind, 6000, d)[0], [3500])
     index = nn.NeighborIndex(X)
     rows = index.neighbors(Q, 5)[:5]
     assert_array_equal(rows, Metric().between(X[None], Q[:5, None]).argsort(kind="stable")[:, :5])
@@ -384,7 +392,12 @@ def test_no_queries_give_empty_answers():
 def test_columns_must_come_in_the_samples_order(names):
     table = pd.DataFrame([[0, 9], [9, 0]], columns=names)
     index = nn.NeighborIndex(table)
-    for ask in (index.query, index.neighbors):
+    tree = nn.ClusterTree(table)
+    with pytest.raises(ValueError, match=f"Column 0 of x is named {names[1]!r}"):
+        tree.steps(table[names[::-1]].iloc[0])
+    assert tree.search(table).indices.tolist() == [[0], [1]]
+    assert [s.value for s in tree.steps(table.iloc[1])] == [s.value for s in tree.steps([9, 0])]
+    for ask in (index.query, index.neighbors, tree.search):
         with pytest.raises(ValueError, match=f"Column 0 of Q is named {names[1]!r}"):
             ask(table[names[::-1]])
     assert index.neighbors(table).tolist() == index.neighbors(table.values).tolist() == [[0], [1]]

@@ -47,14 +47,14 @@ def column_names(X: ArrayLike) -> list | None:
     return list(X.columns) if hasattr(X, "columns") else None
 
 
-def as_queries(Q: ArrayLike, n_features: int, columns: list | None) -> Floats:
+def as_queries(Q: ArrayLike, n_features: int, columns: list | None, name: str = "Q") -> Floats:
     """Q as finite floats. If both it and the samples name their `columns`, the names must match."""
-    queries = as_samples(Q, "Q", n_features)
+    queries = as_samples(Q, name, n_features)
     for place, (given, wanted) in enumerate(zip(column_names(Q) or [], columns or [])):
         if str(given) != str(wanted):
             raise ValueError(
-                f"Column {place} of Q is named {given!r}, but that of the samples is {wanted!r}. "
-                "Give the same columns in the same order, as Q[X.columns] does."
+                f"Column {place} of {name} is named {given!r}, but that of the samples is "
+                f"{wanted!r}. Give the same columns in the same order, as {name}[X.columns] does."
             )
     return queries
 

@@ -4,10 +4,17 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from nncourse._support.blocks import BLOCK_SIZE, row_blocks
-from nncourse._support.checks import as_count, as_neighbor_count, as_samples
+from nncourse._support.checks import (
+    as_count,
+    as_neighbor_count,
+    as_queries,
+    as_samples,
+    column_names,
+)
 from nncourse._support.types import Floats, Integers
 from nncourse.search._fast.spatial import spatial_order
 from nncourse.search.branch_and_bound import RULES, BranchAndBound
@@ -99,6 +106,7 @@ class ClusterTree:
     ):
         samples = as_samples(X)
         self.n_samples, self.n_features = samples.shape
+        self._columns = column_names(X)
         branching = as_count(branching, "branching", least=2)
         levels = None if levels is None else as_count(levels, "levels", least=0)
         if rules not in RULES:
@@ -132,7 +140,7 @@ class ClusterTree:
             distances, rows, counts = map(self._copies.spread, self._nearest(self._tree.X, k + 1))
             found = SearchResult(without_self(distances, rows), without_self(rows, rows), counts)
         else:
-            found = self._nearest(as_samples(Q, "Q", self.n_features), k)
+            found = self._nearest(as_queries(Q, self.n_features, self._columns), k)
         refuse_overflow(found.distances)
         return found
 
@@ -143,7 +151,8 @@ class ClusterTree:
         >>> [step.action for step in tree.steps([0.1])]
         ['enter', 'center', 'center', 'enter', 'sample', 'sample', 'rule 1']
         """
-        query = as_samples(np.reshape(x, (1, -1)), "x", self.n_features)
+        row = x.to_frame().T if isinstance(x, pd.Series) else np.reshape(x, (1, -1))
+        query = as_queries(row, self.n_features, self._columns, "x")
         search = self._start(query, as_neighbor_count(k, self.n_samples))
         steps = []
 
