@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy.ndimage import map_coordinates
 from sklearn.datasets import load_digits, make_blobs
 
@@ -35,12 +36,25 @@ def sheet(n, d, rng):
     return np.sin(rng.random((n, 3)) @ rng.normal(size=(3, d)))  # bent, but only 3-dimensional
 
 
+def walk(n, d, rng):
+    """Windows of one random walk, as of a price or a temperature."""
+    return rng.permutation(sliding_window_view(rng.normal(size=n + d - 1).cumsum(), d))
+
+
+def categories(n, d, rng):
+    """Features of ten categories each, one-hot coded. A query ties with about 100 samples."""
+    return np.eye(10)[rng.integers(10, size=(n, d // 10))].reshape(n, -1)
+
+
 KINDS = {
     "patches": patches,
     "digits": digits,
+    "8 x 8 digits": lambda n, d, rng: rng.permutation(load_digits().data)[:n],
     "clusters": clusters,
     "tight groups": tight_groups,
     "sheet": sheet,
+    "walk": walk,
+    "categories": categories,
     "uniform": lambda n, d, rng: rng.random((n, d)),
     "whole numbers": lambda n, d, rng: np.floor(10 * rng.random((n, d))),
     "bits": lambda n, d, rng: np.floor(2 * rng.random((n, d))),
@@ -49,8 +63,8 @@ KINDS = {
 
 @lru_cache(maxsize=1)
 def data(kind, n, d):
-    """n samples of d features, in two classes that overlap along the middle feature."""
+    """n samples of d features, in two classes that overlap along the sum of two features."""
     rng = np.random.default_rng(n + d)
     X = KINDS[kind](n, d, rng)
-    feature = X[:, d // 2]
+    feature = X[:, d // 2] + X[:, d // 3]
     return X, (feature + rng.normal(0, 0.3 * feature.std(), n) > feature.mean()).astype(int)

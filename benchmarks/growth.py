@@ -16,8 +16,6 @@ from threadpoolctl import threadpool_limits
 import nncourse as nn
 from nncourse.search.metrics import METRICS
 
-SIZES = 2000, 20_000
-
 
 def calls(n, folder):
     """The calls to time on n samples of the moons, with n queries where they take queries."""
@@ -75,10 +73,10 @@ def milliseconds(call):
     return 1e3 * min(timeit.repeat(call, number=1, repeat=2))
 
 
-def main():
+def main(sizes=(2000, 20_000)):
     with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
         small, large = (
-            {name: milliseconds(call) for name, call in calls(n, Path(scratch))} for n in SIZES
+            {name: milliseconds(call) for name, call in calls(n, Path(scratch))} for n in sizes
         )
         for name in small:
             growth = large[name] / small[name]

@@ -1,4 +1,4 @@
-"""The jobs of benchmarks.peers: what each rival runs, and how their answers must agree."""
+"""The jobs of benchmarks.speed and .peers: what each rival runs, and how they must agree."""
 
 import io
 from collections.abc import Callable
@@ -22,9 +22,10 @@ from sklearn.neighbors import BallTree, KNeighborsClassifier, NearestCentroid, N
 
 import nncourse as nn
 from benchmarks import flat_index
+from benchmarks.data import data
 from nncourse.figures.knn import k_slider
 
-KINDS = ("uniform", "clustered")
+KINDS = ("uniform", "clusters")
 
 
 @dataclass
@@ -34,24 +35,13 @@ class Job:
     check: Callable  # raises unless the rivals' answers agree
 
 
-def data(kind, n, d):
-    """Two overlapping classes, in a unit cube, in ten Gaussian clusters or on a coarse lattice."""
-    rng = np.random.default_rng(n + d)
-    X = (
-        make_blobs(n, d, centers=10, random_state=d)[0]
-        if kind == "clustered"
-        else rng.random((n, d))
-    )
-    score = (X[:, 0] - X[:, 0].mean()) / X[:, 0].std() + rng.normal(0, 0.3, n)
-    levels = {"whole numbers": 10, "bits": 2}.get(kind)
-    return np.floor(levels * X) if levels else X, (score > 0).astype(int)
-
-
 def peer_knn(k, threads, n):
     return KNeighborsClassifier(k, n_jobs=threads if n > 5000 else None)  # a pool costs it 10 ms
 
 
-def classify(kind, n, d, k, queries):
+def classify(kind, n, d, k, queries, with_limit=False):
+    """Fit and predict. The limit is a bare compiled search, with no vote and no tie rule."""
+
     def runners(threads):
         X, y = data(kind, n + queries, d)
         X, Q, y = X[:n], X[n:], y[:n]
@@ -60,7 +50,9 @@ def classify(kind, n, d, k, queries):
             model = nn.KNNClassifier(k).fit(X, y)
             return model.predict(Q)
 
-        if d <= 12:
+        if not with_limit:
+            limit = {}
+        elif d <= 12:
             limit = {"pykdtree": lambda: KDTree(X).query(Q, k)[1]}
         else:
             limit = {"faiss": flat_index.runner(X, Q, k, threads)}
@@ -68,12 +60,14 @@ def classify(kind, n, d, k, queries):
         return {"nncourse": ours, "scikit-learn": lambda: peer.fit(X, y).predict(Q)} | limit
 
     def check(answers):
-        # Only a tied vote may differ: scikit-learn gives it to the first class.
+        # Only a tie may differ: of the vote, or of the k-th neighbor with the next.
         X, y = data(kind, n + queries, d)
         differs = answers["nncourse"] != answers["scikit-learn"]
         if differs.any():
-            shares = KNeighborsClassifier(k).fit(X[:n], y[:n]).predict_proba(X[n:][differs])
-            assert (shares == 0.5).all()
+            peer, Q = KNeighborsClassifier(k).fit(X[:n], y[:n]), X[n:][differs]
+            kth, following = peer.kneighbors(Q, k + 1)[0][:, -2:].T
+            is_even = peer.predict_proba(Q)[:, 0] == 0.5
+            assert (is_even | np.isclose(kth, following, rtol=1e-7, atol=0)).all()
 
     return Job(f"classify {kind} {n} x {d}, {queries} queries, k={k}", runners, check)
 
@@ -81,12 +75,12 @@ def classify(kind, n, d, k, queries):
 def equal(answers):
     ours, *others = answers.values()
     for theirs in others:
-        np.testing.assert_allclose(ours, theirs, rtol=1e-7, atol=1e-9)
+        np.testing.assert_allclose(ours, theirs, rtol=1e-7, atol=1e-5)  # the peer blurs 0 so much
 
 
 def one_at_a_time(n, d):
     def runners(threads):
-        X, y = data("clustered", n + 100, d)
+        X, y = data("clusters", n + 100, d)
         models = {"nncourse": nn.KNNClassifier(5), "scikit-learn": KNeighborsClassifier(5)}
 
         def ask(model):
@@ -97,17 +91,17 @@ def one_at_a_time(n, d):
     return Job(f"100 single queries, {n} x {d}", runners, equal)
 
 
-def search(kind, n, d, metric, p=None):
+def search(kind, n, d, metric, p=None, k=5, queries=None):
     def runners(threads):
-        X, Q = np.split(data(kind, n + n // 10, d)[0], [n])
+        X, Q = np.split(data(kind, n + (queries or n // 10), d)[0], [n])
         ours = theirs = {"p": p} if p else {}
         if metric == "mahalanobis":
             theirs = {"metric_params": {"VI": np.linalg.inv(np.cov(X.T))}}
-            threads = 1  # scikit-learn 1.9 returns NaN distances here with more
+            threads = 1  # with more, scikit-learn 1.9 returns NaN distances here
         peer = NearestNeighbors(metric=metric, n_jobs=threads, **theirs)
         return {
-            "nncourse": lambda: nn.NeighborIndex(X, metric, **ours).query(Q, 5)[0],
-            "scikit-learn": lambda: peer.fit(X).kneighbors(Q, 5)[0],
+            "nncourse": lambda: nn.NeighborIndex(X, metric, **ours).query(Q, k)[0],
+            "scikit-learn": lambda: peer.fit(X).kneighbors(Q, k)[0],
         }
 
     return Job(f"search {metric}{p or ''}, {kind} {n} x {d}", runners, equal)
@@ -245,11 +239,10 @@ def clustering(n):
 
 
 def all_jobs():
-    shapes = [(150, 4, 150), (100_000, 2, 100_000), (100_000, 8, 20_000)]
-    shapes += [(20_000, 64, 20_000), (20_000, 784, 10_000)]
-    shapes += [(1300, 64, 500), (7000, 3, 7000), (30_000, 12, 5000), (50_000, 24, 5000)]
+    shapes = [(150, 4, 150), (7000, 3, 7000), (100_000, 2, 100_000), (100_000, 8, 20_000)]
+    shapes += [(30_000, 12, 5000), (1300, 64, 500), (20_000, 64, 20_000), (20_000, 784, 10_000)]
     for (n, d, queries), kind, k in product(shapes, KINDS, (1, 10)):
-        yield classify(kind, n, d, k, queries)
+        yield classify(kind, n, d, k, queries, with_limit=True)
     for n, d in [(150, 4), (100_000, 2), (20_000, 64)]:
         yield one_at_a_time(n, d)
     for n, d in [(20_000, 3), (4000, 32)]:

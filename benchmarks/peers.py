@@ -1,40 +1,18 @@
-"""Time nncourse beside its peers: python -m benchmarks.peers [WORD...]
+"""More jobs and more peers than the main table has: python -m benchmarks.peers [WORD...]
 
 Each line is one job, on one thread and then on all. Rivals take turns and keep their best time.
 A ratio above 1 means that nncourse is faster. WORDs pick the jobs whose names contain them.
 """
 
-import os
 import sys
-import time
 import tracemalloc
 
-# A forced BLAS kernel would skew the ratios. It is read when NumPy loads, so drop it first.
-for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
-    os.environ.pop(name, None)
+from joblib import cpu_count
+from threadpoolctl import threadpool_limits
 
-from joblib import cpu_count  # noqa: E402
-from threadpoolctl import threadpool_limits  # noqa: E402
-
-from benchmarks import flat_index  # noqa: E402
-from benchmarks.jobs import all_jobs  # noqa: E402
-
-SECONDS_A_JOB, LONG = 3, 12
-
-
-def race(runners):
-    """Each runner's best time and its answer, over as many rounds as fit, and at least three."""
-    best, answers = dict.fromkeys(runners, float("inf")), {}
-    rounds, end = 0, time.perf_counter() + SECONDS_A_JOB
-    while rounds < 3 or time.perf_counter() < end:
-        rounds += 1
-        for name, run in runners.items():
-            if name in answers and best[name] > LONG:
-                continue  # long enough to trust one reading
-            start = time.perf_counter()
-            answers[name] = run()
-            best[name] = min(best[name], time.perf_counter() - start)
-    return best, answers
+from benchmarks import flat_index
+from benchmarks.jobs import all_jobs
+from benchmarks.speed import race
 
 
 def peak_megabytes(run):
@@ -46,16 +24,16 @@ def peak_megabytes(run):
     return peak / 1e6
 
 
-def report(job):
+def report(job, seconds=3):
     columns = []
     for threads in sorted({1, cpu_count()}):
         runners = job.runners(threads)
         with threadpool_limits(threads):
-            best, answers = race(runners)
+            best, answers = race(runners, seconds)
             peak = peak_megabytes(runners["nncourse"])
         job.check(answers)
         ours = best.pop("nncourse")
-        ratios = ", ".join(f"{name} {seconds / ours:.2f}x" for name, seconds in best.items())
+        ratios = ", ".join(f"{name} {theirs / ours:.2f}x" for name, theirs in best.items())
         columns.append(f"{threads} thread(s): {ours * 1e3:.1f} ms, {peak:.0f} MB, {ratios}")
     print(job.name, *columns, sep=" | ", flush=True)
 
