@@ -61,6 +61,7 @@ CONDENSE = {
 }
 
 
+@pytest.mark.chapters
 @pytest.mark.parametrize(("make", "editing", "condensing"), DATA.values(), ids=DATA)
 def test_the_lab_runs_on(make, editing, condensing, tmp_path, capsys):
     path = write(tmp_path, *make())
@@ -190,6 +191,20 @@ def test_a_test_file_is_held_out_whole_and_matched_by_name(tmp_path):
     found = lab.classify(tmp_path / names["folder"], tmp_path / "test.csv")  # under the old names
     assert found.columns.tolist() == ["length", "mass", "class"]
     assert found["class"].tolist() == names["decisions"][50:].tolist()
+
+
+@pytest.mark.parametrize("form", ["a file for each class", "labels in a second file"])
+def test_data_in_several_files(form, tmp_path):
+    X = make_blobs(20, random_state=1)[0].round(2)
+    for name, rows in {"boys": X[:8], "girls": X[8:], "all": X}.items():
+        np.savetxt(tmp_path / f"{name}.txt", rows, "%.2f")
+    (tmp_path / "labels.txt").write_text("boys\n" * 8 + "girls\n" * 12)
+    is_list = form == "a file for each class"
+    cells = cells_of(LAB, "lab.gather", path=["boys.txt", "girls.txt"] if is_list else "all.txt")
+    call = "read_samples(path)" if is_list else 'read_samples(path, labels="labels.txt")'
+    names, _ = run([cell.replace("read_samples(path)", call) for cell in cells], tmp_path)
+    assert np.array_equal(names["X"], X) and names["y"].tolist() == ["boys"] * 8 + ["girls"] * 12
+    assert lab.results_folder(names["given"].source).name.startswith("boys" if is_list else "all")
 
 
 def test_new_samples_are_classified_in_a_fresh_kernel(stand_in, capsys):

@@ -42,6 +42,23 @@ def onto_page(
     return points, height, ["principal component 1", "principal component 2"], [remark]
 
 
+def tick_in_file_units(ax: Axes, plane: Plane, units: Floats, room: tuple[float, float]) -> None:
+    """As many ticks as a panel of at most this many inches can label without overlap."""
+    ax.set_yticks([])
+    inches = (room / (plane.high - plane.low)).min()  # for a length of 1 in Z
+    for axis, unit, low, high in zip([ax.xaxis, ax.yaxis], units, plane.low, plane.high):
+        values = np.array(MaxNLocator(5).tick_values(low * unit, high * unit))
+        gap = (values[1] - values[0]) / unit * inches
+        values = values[(low * unit <= values) & (values <= high * unit)]
+        labels = [f"{value + 0.0:.13g}" for value in values]
+        needed = DIGIT * (1 + max(map(len, labels), default=0)) if axis is ax.xaxis else LINE
+        if needed > max(gap * (len(values) - 1), LINE):  # not even two fit side by side
+            axis.set_tick_params(labelrotation=90)
+            needed = LINE
+        step = int(np.ceil(needed / gap))
+        axis.set_ticks(values[::step] / unit, labels[::step])
+
+
 class View:
     """The scaled samples Z on the page. Above two features, that is a projection.
 
@@ -91,31 +108,14 @@ class View:
         )
         for ax in axes[0]:
             self.plane.frame(ax)
-            self._tick_in_file_units(ax, room=(5.5, 4) if panels == 1 else (7.5 / panels, 3.3))
+            room = (5.5, 4) if panels == 1 else (7.5 / panels, 3.3)
+            tick_in_file_units(ax, self.plane, self.unit, room)
             ax.label_outer()
         if len(self.plane.classes) <= MOST_IN_LEGEND:
             self.plane.legend(figure, *keys)
         if self.remarks:
             figure.suptitle(" ".join(self.remarks), size=9)
         return figure, list(axes[0])
-
-    def _tick_in_file_units(self, ax: Axes, room: tuple[float, float]) -> None:
-        """As many ticks as a panel of at most this many inches can label without overlap."""
-        ax.set_yticks([])
-        inches = (room / (self.plane.high - self.plane.low)).min()  # for a length of 1 in Z
-        for axis, unit, low, high in zip(
-            [ax.xaxis, ax.yaxis], self.unit, self.plane.low, self.plane.high
-        ):
-            values = np.array(MaxNLocator(5).tick_values(low * unit, high * unit))
-            gap = (values[1] - values[0]) / unit * inches
-            values = values[(low * unit <= values) & (values <= high * unit)]
-            labels = [f"{value + 0.0:.13g}" for value in values]
-            needed = DIGIT * (1 + max(map(len, labels), default=0)) if axis is ax.xaxis else LINE
-            if needed > max(gap * (len(values) - 1), LINE):  # not even two fit side by side
-                axis.set_tick_params(labelrotation=90)
-                needed = LINE
-            step = int(np.ceil(needed / gap))
-            axis.set_ticks(values[::step] / unit, labels[::step])
 
     def alt(self, sentence: str, *axes: Axes) -> str:
         return " ".join([sentence, *(f"{ax.get_title('left')}." for ax in axes), *self.remarks])

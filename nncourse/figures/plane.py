@@ -89,7 +89,8 @@ class Plane:
     def legend(self, figure: Figure, *more: Artist) -> None:
         """Name the classes, and any further labeled artists, in rows below the figure."""
         marks = [Line2D([], [], ls="", **class_style(code)) for code in range(len(self.classes))]
-        labels = [wrapped(label, 40) for label in self.classes] + [a.get_label() for a in more]
+        labels = [wrapped(label, 40) for label in self.classes]
+        labels += [str(artist.get_label()) for artist in more]
         for columns in range(min(len(labels), 6), 0, -1):
             legend = figure.legend(
                 [*marks, *more],

@@ -119,7 +119,7 @@ class Report:
 
 def _widths(rows: list) -> list[Emu]:
     """The page's width, shared among the columns by the length of their texts."""
-    lengths = [2 + min(max(len(str(cell)) for cell in column), 24) for column in zip(*rows)]
+    lengths = [4 + min(max(len(str(cell)) for cell in column), 24) for column in zip(*rows)]
     return [Emu(TEXT_WIDTH * length // sum(lengths)) for length in lengths]
 
 

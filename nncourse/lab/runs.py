@@ -8,6 +8,7 @@ VARIABLES = """
     train held_out unit Z view training ks errors unscaled k curves choice edited reference
     classifier stages decisions wrong surface plain_wrong both optimism low high confusion table
     comparison a b p_value duel finished files folder reloaded
+    points run D M L i j loneliest dots initial by_links by_pairs by_default
 """
 
 
