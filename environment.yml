@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.14  # Binder needs one version, and knows none later
+  - babel>=2.18.0
   - charset-normalizer>=3.5.2
   - ipykernel>=7.4.0
   - ipython>=9.17.1

@@ -1,6 +1,7 @@
 from . import bounds as bounds
 from . import datasets as datasets
 from . import distributions as distributions
+from ._support.language import set_language as set_language
 from .clustering import NeighborFunctionClustering as NeighborFunctionClustering
 from .condensing import fast_condense as fast_condense
 from .condensing import gates_reduce as gates_reduce

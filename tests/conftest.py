@@ -3,8 +3,17 @@ import os
 import pytest
 from hypothesis import settings
 
+import nncourse as nn
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def in_chinese():
+    nn.set_language("zh")
+    yield
+    nn.set_language("en")
 
 
 def needs(found, what):

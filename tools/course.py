@@ -7,8 +7,17 @@ from pathlib import Path
 
 import nbformat
 
+import nncourse as nn
+
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
+CHINESE_NOTEBOOKS = sorted(ROOT.glob("notebooks/zh/*.ipynb"))
+
+
+def twin(path):
+    """The same chapter in the other language."""
+    folder = path.parent.parent if path.parent.name == "zh" else path.parent / "zh"
+    return folder / path.name
 
 
 def read(path):
@@ -18,9 +27,11 @@ def read(path):
 def run_cells(notebook, scratch):
     """The value of each code cell's last line, when run in a copy of the course's folders."""
     shutil.copytree(ROOT / "data", scratch / "data")
-    (scratch / "notebooks").mkdir()
+    folder = scratch / "notebooks" / ("zh" if "translates" in notebook.cells[0].metadata else "")
+    folder.mkdir(parents=True)
     namespace, values = {"__name__": "__main__"}, []
-    with contextlib.chdir(scratch / "notebooks"):
+    with contextlib.chdir(folder), contextlib.ExitStack() as afterwards:
+        afterwards.callback(nn.set_language, "en")
         for cell in notebook.cells:
             if cell.cell_type == "code":
                 tree = ast.parse(cell.source)
