@@ -68,7 +68,7 @@ class BranchAndBound:
         is_leaf = n_children == 0
         for count in np.flatnonzero(np.bincount(n_children)[1:]) + 1:
             alike = n_children == count
-            self.branch(queries[alike], nodes[alike], count)
+            self.branch(queries[alike], nodes[alike], int(count))
         queries, leaves, done = queries[is_leaf], nodes[is_leaf], 0
         while leaves.size:
             self.scan(
