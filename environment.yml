@@ -14,6 +14,7 @@ dependencies:
   - jupyterlab>=4.6.4
   - lazy-loader>=0.6
   - matplotlib-base>=3.11.2
+  - mistune>=3.3.4
   - nbformat>=5.11.1
   - numpy>=2.5.5
   - pandas>=3.0.6

@@ -14,6 +14,8 @@ from .homework.commands import check as check
 from .homework.commands import hint as hint
 from .homework.commands import progress as progress
 from .homework.commands import solution as solution
+from .homework.practice import mock_exam as mock_exam
+from .homework.practice import practice as practice
 from .knn import KNNClassifier as KNNClassifier
 from .knn import leave_one_out_errors as leave_one_out_errors
 from .minimum_distance import MinimumDistanceClassifier as MinimumDistanceClassifier

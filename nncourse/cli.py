@@ -65,6 +65,17 @@ def grade(paths: list[Path], csv: Path | None) -> None:
         _say([f"The marks are in {saved}."])
 
 
+def exam(folder: Path, papers: int, seed: int | None, topics: list[str] | None) -> None:
+    from nncourse.homework.practice.papers import EXAM_TOPICS, write_exam  # imports every chapter
+
+    try:
+        with _writing(folder):
+            write_exam(folder, papers, seed, topics or EXAM_TOPICS)
+    except ValueError as error:
+        _fail(str(error))
+    _say([f"The exam is in {folder}. Print all-papers.html, and keep the keys folder to yourself."])
+
+
 def export_nbgrader(folder: Path) -> None:
     from nncourse.homework import export  # imports every chapter
 
@@ -98,6 +109,12 @@ def _parser() -> argparse.ArgumentParser:
     command = add(grade, "Judge the homework in saved notebooks. This runs their code.")
     command.add_argument("paths", type=Path, nargs="+", metavar="path", help="A file or a folder.")
     command.add_argument("--csv", type=_path, metavar="FILE", help="Also save the marks here.")
+
+    command = add(exam, "Write exam papers that all differ, and their keys, ready to print.")
+    command.add_argument("folder", type=_path)
+    command.add_argument("--papers", type=int, required=True, metavar="N", help="How many to make.")
+    command.add_argument("--seed", type=int, help="The default is one that nobody can guess.")
+    command.add_argument("--topics", nargs="+", metavar="TOPIC", help="nn.practice() lists them.")
 
     command = add(export_nbgrader, "Write the chapters to FOLDER/source as nbgrader assignments.")
     command.add_argument("folder", type=_path)
