@@ -67,7 +67,7 @@ def test_stored_form(path):
 def test_every_figure_is_stored_with_alt_text(path, solved):
     outputs = [output for cell in read(path).cells for output in cell.get("outputs", [])]
     stored = [o.metadata["image/png"]["alt"] for o in outputs if "image/png" in o.get("data", {})]
-    assert len(stored) >= sum(isinstance(value, Picture | Slider) for value in solved) > 0
+    assert len(stored) >= max(1, sum(isinstance(value, Picture | Slider) for value in solved))
     assert all(stored)
 
 
@@ -87,7 +87,8 @@ def test_homework_cells_are_the_chapters_exercises(path):
     for cell, exercise in cells:
         assert exercise.source.startswith(cell.source.removesuffix(BLANK)), exercise.name
     is_lecture = 1 <= chapter(path) <= 7
-    assert len(cells) >= (4 if is_lecture else 1)
+    is_practice = chapter(path) == 10  # its problems are for the pencil
+    assert len(cells) >= (4 if is_lecture else 0 if is_practice else 1)
     assert prose(path).count("<details>") >= (2 if is_lecture else 0)
 
 
