@@ -12,11 +12,15 @@ from sklearn.datasets import make_blobs, make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score
 from sklearn.utils.estimator_checks import check_estimator
 
+from benchmarks import clustering_sets
 from nncourse.clustering import NeighborFunctionClustering as Clustering
 from nncourse.clustering import matrices, merge_tests
+from nncourse.clustering.ranks import Ranks
+from nncourse.clustering.terrain import survey
+from nncourse.clustering.valleys import needed_depth
 
 EIGHT = np.array([0, 10, 21, 31, 90, 200, 210, 230.0])[:, None]
-RULES = [{}, {"merge": "lecture"}, {"merge": 6}, {"n_clusters": 2}]
+RULES = [{}, {"merge": "lecture"}, {"merge": 6}, {"n_clusters": 2}, {"merge": "witnesses"}]
 each_rule = pytest.mark.parametrize("options", RULES, ids=str)
 each_extension = pytest.mark.parametrize("options", [RULES[0], *RULES[2:]], ids=str)
 quick = settings(max_examples=50, deadline=None, derandomize=True, database=None)
@@ -59,7 +63,7 @@ def plain_lecture(L, within):
     return linked, initial, labels
 
 
-def plain_auto(X):
+def plain_witnesses(X):
     D, M, L = plain_matrices(X)
     counted = ((M >= 1) & (M <= 5)).any(axis=1)
     n = counted.sum()
@@ -173,8 +177,8 @@ def test_a_threshold_or_a_count_equals_the_plain_statement(X, t, wanted):
 
 @quick
 @given(point_sets())
-def test_auto_equals_its_plain_statement(X):
-    assert same_groups(Clustering().fit_predict(X), plain_auto(X))
+def test_the_witness_rule_equals_its_plain_statement(X):
+    assert same_groups(Clustering("witnesses").fit_predict(X), plain_witnesses(X))
 
 
 @each_rule
@@ -214,7 +218,54 @@ def test_auto_finds_plain_clusters(data):
     assert adjusted_rand_score(data[1], Clustering().fit_predict(data[0])) == 1
 
 
-@pytest.mark.parametrize("merge", ["auto", "lecture", 0])
+@pytest.mark.parametrize("family", clustering_sets.OBVIOUS, ids=lambda family: family.__name__)
+def test_auto_finds_obvious_clusters(family):
+    sizes = [n for n in clustering_sets.OBVIOUS[family] if n <= 300]
+    sets = [family(np.random.default_rng([n, draw]), n) for n in sizes for draw in range(2)]
+    scores = [adjusted_rand_score(y, Clustering().fit_predict(X)) for X, y in sets]
+    assert np.mean(scores) > (0.8 if family is clustering_sets.moons else 0.9)
+
+
+@pytest.mark.parametrize(
+    ("X", "sizes"),
+    [
+        ([[0, 0], [0, 1], [1, 0], [900, 900], [900, 901], [901, 900]], [3, 3]),
+        ([[1, 1]] * 500 + [[2, 2]] * 500, [500, 500]),
+        (np.repeat([1, 2, 3, 11, 12, 13, 21, 22, 23], 30)[:, None], [90, 90, 90]),
+        ([*np.random.default_rng(0).normal(size=(90, 2)), *[[9, 9]] * 40], [90, 40]),
+    ],
+)
+def test_far_groups_and_heaps_are_found_with_and_without_their_count(X, sizes):
+    for model in (Clustering(), Clustering(n_clusters=len(sizes))):
+        assert np.array_equal(model.fit_predict(X), np.repeat(range(len(sizes)), sizes))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_auto_equals_joining_all_cheap_links_from_the_highest_down(seed):
+    X = make_blobs(200, centers=[[0, 0], [4, 0], [2, 5]], random_state=seed)[0]
+    D, _, L = plain_matrices(X)
+    terrain = survey(Ranks(X), np.ones(len(X)))
+    height = -terrain.dimension * np.log(np.sort(D)[:, 1 : terrain.k + 1].mean(axis=1))
+    np.testing.assert_allclose(terrain.heights, height - height.max(), atol=1e-7)
+    upward = (terrain.t >= L) & (height[:, None] < height)
+    assert sorted(zip(terrain.links.i, terrain.links.j)) == list(zip(*np.nonzero(upward)))
+
+    peak, from_top = np.arange(len(X)), np.argsort(-height)
+    for i in from_top:
+        peak[i] = peak[
+            min(np.flatnonzero(upward[i]), key=lambda j: (L[i, j], -height[j]), default=i)
+        ]
+    for i in from_top:
+        for j in np.flatnonzero(upward[i]):
+            low, high = sorted(peak[[i, j]], key=height.__getitem__)
+            smaller = min(np.sum(peak == low), np.sum(peak == high))
+            if smaller < 2 * np.log(len(X)) or height[low] - height[i] < needed_depth(terrain):
+                peak[peak == low] = high
+    large = np.bincount(peak)[peak] >= terrain.least_size
+    assert large.mean() > 0.9 and same_groups(Clustering().fit_predict(X)[large], peak[large])
+
+
+@pytest.mark.parametrize("merge", ["auto", "lecture", "witnesses", 0])
 @pytest.mark.parametrize("X", [[[3, 4]], [[0], [1]], np.ones((5000, 3)), np.eye(40)], ids=len)
 def test_sets_with_nothing_to_tell_apart_are_one_cluster(X, merge):
     assert Clustering(merge).fit_predict(X).tolist() == [0] * len(X)

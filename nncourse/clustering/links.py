@@ -1,7 +1,7 @@
 """Links between points, and the clusters that they make."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from nncourse._support.types import Integers
+
+NOTHING = np.empty(0, np.intp)
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,22 @@ class Links:
         """A label for each of n points, shared by those that a chain of links connects."""
         graph = coo_array((np.ones(len(self), bool), (self.i, self.j)), shape=(n, n))
         return renumber(connected_components(graph, directed=False)[1])
+
+
+class Grouping(NamedTuple):
+    """What a rule did to the distinct points.
+
+    `limits` and `merged_a` have an entry for each merging link, and `a` has one for each point.
+    """
+
+    labels: Integers
+    links: Links
+    threshold: int | None
+    merging: Links = Links.none()
+    limits: Integers = NOTHING
+    a: Integers = NOTHING
+    merged_a: Integers = NOTHING
+    initial: Integers | None = None  # if not the groups that the links connect
 
 
 def renumber(labels: np.ndarray) -> Integers:

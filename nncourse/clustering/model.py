@@ -11,13 +11,10 @@ from sklearn.utils.validation import validate_data
 from nncourse._support.checks import as_count
 from nncourse._support.estimator import estimator_samples
 from nncourse._support.types import Integers
-from nncourse.clustering import lecture, witnesses
-from nncourse.clustering.links import Links, renumber
+from nncourse.clustering import heaps, rules
+from nncourse.clustering.links import Grouping, Links, renumber
 from nncourse.clustering.ranks import LARGEST_MATRIX, Ranks
-from nncourse.clustering.spanning import spanning_tree
 from nncourse.search.copies import Copies
-
-NOTHING = np.empty(0, np.intp)
 
 
 class Merge(NamedTuple):
@@ -34,29 +31,15 @@ class Merge(NamedTuple):
     link: tuple[int, int]
 
 
-class Grouping(NamedTuple):
-    """What a rule did to the distinct points.
-
-    `limits` and `merged_a` have an entry for each merging link, and `a` has one for each point.
-    """
-
-    labels: Integers
-    links: Links
-    threshold: int | None
-    merging: Links = Links.none()
-    limits: Integers = NOTHING
-    a: Integers = NOTHING
-    merged_a: Integers = NOTHING
-
-
 class NeighborFunctionClustering(ClusterMixin, BaseEstimator):
     """Clusters from neighbor ranks. Row order and the unit of length do not matter.
 
     Parameters
     ----------
-    merge : "auto", "lecture" or a number t
+    merge : "auto", "lecture", "witnesses" or a number t
         "lecture" is the lecture's steps 1 to 5. A number replaces step 5: merge while γ ≤ t.
-        "auto" is this course's rule, which keeps the cheap links that have enough witnesses.
+        The other two are this course's own. "auto" parts the points at wide gaps and at deep
+        valleys of density. "witnesses" keeps the cheap links that have enough witnesses.
     n_clusters : int, optional
         If given, `merge` is not used: after step 4, merge at least γ until this many are left.
     within : "links" or "pairs"
@@ -67,11 +50,11 @@ class NeighborFunctionClustering(ClusterMixin, BaseEstimator):
     labels_ : array of shape (N,)
         The clusters, numbered from 0 in order of first appearance. There are `n_clusters_`.
     links_, link_losses_ : arrays of shape (links, 2) and (links,)
-        The pairs of rows that step 4 linked, or that "auto" kept, and their losses α.
+        The pairs of rows that step 4 linked, "auto" climbed or "witnesses" kept, and their α.
     initial_labels_ : array of shape (N,)
         The groups that those links connect.
     merges_ : list of Merge
-        Each merge with the two numbers that decided it. "auto" makes none.
+        Each merge with the two numbers that decided it. "auto" and "witnesses" make none.
     initial_a_, merged_a_ : arrays
         Under "lecture", a of each initial cluster, and a of the cluster that each merge made.
     threshold_ : int or None
@@ -106,26 +89,32 @@ class NeighborFunctionClustering(ClusterMixin, BaseEstimator):
         order = np.lexsort(samples[copies.first].T[::-1])
         rows, point_of_row = copies.first[order], np.argsort(order)[copies.groups]
         _check_reading(self.within, is_lecture, len(rows))
+        points, counts = samples[rows], copies.counts[order]
         if len(rows) == 1:
-            _refuse_more_clusters(wanted, 1)
+            rules.refuse_more_clusters(wanted, 1)
             zero = np.zeros(1, np.intp)
             found = Grouping(zero, Links.none(), 0)
             found = found._replace(threshold=None, a=zero) if is_lecture else found
-        elif is_lecture:
-            found = _by_lecture(Ranks(samples[rows]), self.within)
-        elif rule == "auto" and wanted is None:
-            found = _by_witnesses(Ranks(samples[rows]))
+        elif wanted is not None:
+            found = rules.by_count(Ranks(points), counts, wanted)
+        elif rule == "auto":
+            found = heaps.clusters_of_rows(points, counts)
+        elif rule == "lecture":
+            found = rules.by_lecture(Ranks(points), self.within)
+        elif rule == "witnesses":
+            found = rules.by_witnesses(Ranks(points))
         else:
-            found = _by_threshold(Ranks(samples[rows]), rule, wanted)
+            found = rules.by_threshold(Ranks(points), float(rule))
         validate_data(self, X, skip_check_array=True)  # records the columns
         self._report(found, rows, point_of_row)
         return self
 
     def _report(self, found: Grouping, rows: Integers, point_of_row: Integers) -> None:
-        labels, links, self.threshold_, merging, limits, a, self.merged_a_ = found
+        labels, links, self.threshold_, merging, limits, a, self.merged_a_, initial = found
+        initial = links.clusters(len(rows)) if initial is None else initial
         self.labels_ = renumber(labels[point_of_row])
         self.n_clusters_ = int(self.labels_.max()) + 1
-        self.initial_labels_ = initial = renumber(links.clusters(len(rows))[point_of_row])
+        self.initial_labels_ = initial = renumber(initial[point_of_row])
         self.initial_a_ = a[point_of_row[np.unique(initial, return_index=True)[1]]] if len(a) else a
 
         ends = np.sort(np.column_stack([rows[links.i], rows[links.j]]), axis=1)
@@ -137,45 +126,12 @@ class NeighborFunctionClustering(ClusterMixin, BaseEstimator):
         self.merges_ = [Merge(p, q, gamma, t, (i, j)) for p, q, gamma, t, i, j in table]
 
 
-def _by_witnesses(ranks: Ranks) -> Grouping:
-    t, links, kept = witnesses.hear_witnesses(ranks)
-    groups = links[kept].clusters(ranks.n)
-    return Grouping(witnesses.place_loose_points(ranks, groups, t), links[kept], t)
-
-
-def _by_lecture(ranks: Ranks, within: str) -> Grouping:
-    links = lecture.least_loss_links(ranks)
-    initial = links.clusters(ranks.n)
-    a = lecture.largest_losses(ranks, links, initial, within)
-    merges = np.fromiter(lecture.lecture_merges(ranks, initial, a, within), (np.intp, 5))
-    i, j, gamma, limits, merged_a = merges.T
-    merging = Links(i, j, gamma)
-    labels = (links + merging).clusters(ranks.n)
-    return Grouping(labels, links, None, merging, limits, a[initial], merged_a)
-
-
-def _by_threshold(ranks: Ranks, rule: str | float, wanted: int | None) -> Grouping:
-    n, links = ranks.n, lecture.least_loss_links(ranks)
-    # From very far away all points look equally near, and links to them all would join everything.
-    far = links[links.loss == n - 2]
-    links = links[links.loss < n - 2] + far[np.unique(far.i, return_index=True)[1]]
-    initial = links.clusters(n)
-    if wanted is None:
-        t = int(min(float(rule), 2 * n))  # losses are whole numbers below 2n
-        merging = spanning_tree(ranks, initial, limit=t)
-    else:
-        count = int(initial.max()) + 1
-        _refuse_more_clusters(wanted, count)
-        merging = spanning_tree(ranks, initial, limit=2 * n, enough=wanted)[: count - wanted]
-        t = int(merging.loss.max(initial=0))
-    return Grouping((links + merging).clusters(n), links, t, merging, np.full(len(merging), t))
-
-
 def _as_rule(merge: str | float) -> str | float:
     is_number = isinstance(merge, Real) and not isinstance(merge, bool)
-    if not (float(merge) >= 0 if is_number else str(merge) in ("auto", "lecture")):
+    if not (float(merge) >= 0 if is_number else str(merge) in ("auto", "lecture", "witnesses")):
         raise ValueError(
-            f'merge must be "auto", "lecture" or a threshold of 0 or more, but it is {merge!r}.'
+            'merge must be "auto", "lecture", "witnesses" or a threshold of 0 or more, '
+            f"but it is {merge!r}."
         )
     return merge
 
@@ -192,12 +148,4 @@ def _check_reading(within: str, is_lecture: bool, n: int) -> None:
         raise ValueError(
             f'within="pairs" needs the loss of every pair, so it is for up to {LARGEST_MATRIX} '
             f'distinct points, but X has {n}. Give fewer rows, or use within="links".'
-        )
-
-
-def _refuse_more_clusters(wanted: int | None, count: int) -> None:
-    if wanted is not None and wanted > count:
-        raise ValueError(
-            f"n_clusters = {wanted}, but step 4 already links the points into {count}, and "
-            f"merging only makes fewer. Ask for at most {count}."
         )

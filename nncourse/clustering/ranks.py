@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 
 from nncourse._support.blocks import row_blocks
 from nncourse._support.checks import as_samples
-from nncourse._support.types import Floats, Integers
+from nncourse._support.types import Floats, Integers, Neighbors
 from nncourse.clustering.links import Links
 from nncourse.search.copies import Copies
 from nncourse.search.index import NeighborIndex
@@ -79,13 +79,17 @@ class Ranks:
         self.points, self.n = points, len(points)
         self._index = NeighborIndex(points)
 
+    def neighbors(self, owners: Integers | slice, k: int) -> Neighbors:
+        """Distances and numbers of each owner itself, and then of its k nearest."""
+        return self._index.query(self.points[owners], k + 1)
+
     def lists(self, owners: Integers, k: int) -> csr_array:
         """[i, j] is the rank of j in the list of i, for each owner i and every rank up to k."""
         parts, length = [], k + 2 + k // 5  # the owner, k neighbors, and spares in case of ties
         while owners.size:
             length, cut_short = min(length, self.n), []
             for block in row_blocks(len(owners), length):
-                distances, neighbors = self._index.query(self.points[owners[block]], length)
+                distances, neighbors = self.neighbors(owners[block], length - 1)
                 ranks = ranks_in_order(distances)
                 whole = (ranks[:, -1] > k) | (length == self.n)
                 keep = whole[:, None] & (ranks > 0) & (ranks <= k)

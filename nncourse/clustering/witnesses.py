@@ -1,4 +1,4 @@
-"""The default rule. It is this course's own, and no part of the lecture.
+"""The witness rule. It is this course's own, and no part of the lecture.
 
 With t = round(2 ln N), take every link of loss at most t. A point is a witness of a link if it has
 both ends in its neighborhood: itself and its k = 2t nearest. Keep the links that have at least

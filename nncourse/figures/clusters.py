@@ -55,9 +55,12 @@ def threshold_slider(X: Floats, thresholds: list[int], start: int) -> Slider:
 
 
 def show_witnesses(X: Floats) -> Picture:
-    """The cheap links that the default rule keeps and drops, and the clusters that it finds."""
+    """The cheap links that the witness rule keeps and drops, and the clusters that it finds."""
     t, links, kept = hear_witnesses(Ranks(X))
-    pairs, labels = np.column_stack([links.i, links.j]), NeighborFunctionClustering().fit_predict(X)
+    pairs, labels = (
+        np.column_stack([links.i, links.j]),
+        NeighborFunctionClustering("witnesses").fit_predict(X),
+    )
     figure, (left, right) = new_figure(2, size=(9, 3.7), sharey=True)
     for ax in (left, right):
         window(X).frame(ax)
