@@ -17,10 +17,10 @@ _job = {}
 
 @cache
 def _worker():
-    return ProcessPoolExecutor(1, get_context("spawn"), _match_numpy)
+    return ProcessPoolExecutor(1, get_context("spawn"), match_numpy)
 
 
-def _match_numpy():
+def match_numpy():
     """faiss's OpenBLAS takes a processor newer than itself for a very old one, unless told."""
     for library in threadpool_info():
         if library["internal_api"] == "openblas":

@@ -22,5 +22,6 @@ from .minimum_distance import MinimumDistanceClassifier as MinimumDistanceClassi
 from .reading import read_samples as read_samples
 from .reading import save_samples as save_samples
 from .regression import KNNRegressor as KNNRegressor
+from .search.approximate import CellIndex as CellIndex
 from .search.cluster_tree import ClusterTree as ClusterTree
 from .search.index import NeighborIndex as NeighborIndex

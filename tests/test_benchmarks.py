@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import benchmarks
-from benchmarks import crossover, growth, jobs, notebooks, peers, sliders, speed
+from benchmarks import approximate, crossover, growth, jobs, notebooks, peers, sliders, speed
 from tools.course import NOTEBOOKS
 
 
@@ -48,6 +48,12 @@ def test_the_rivals_of_a_job_agree(make_job, arguments):
 def test_a_job_is_reported_beside_its_peer(capsys):
     peers.report(jobs.nearest_mean(60, 2), seconds=0)
     assert "MB, NearestCentroid" in capsys.readouterr().out
+
+
+def test_cells_are_timed_at_the_wanted_recall(capsys):
+    approximate.main(400, 20, {"exact": approximate.exact_scan, "cells": approximate.cell_index})
+    exact, cells = (float(row.split("|")[3]) for row in capsys.readouterr().out.splitlines()[2:])
+    assert exact == 1 and cells >= 0.95
 
 
 def test_crossover(capsys):
