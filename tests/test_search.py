@@ -241,20 +241,20 @@ def test_where_ties_are_the_rule_the_first_lists_hold_them():
     assert sum(len(call.args[2]) for call in asked.call_args_list) < 1.3 * len(Q)
 
 
-@pytest.mark.parametrize("gap", [0, 1e8])
-def test_few_distances_are_measured_exactly(monkeypatch, gap):
+@pytest.mark.parametrize(("far", "gap"), [(0, 0), (np.s_[::2], 1e8), (0, 999_999), (0, 1e15)])
+def test_few_distances_are_measured_exactly(monkeypatch, far, gap):
     measured = []
     between = Metric.between
     monkeypatch.setattr(
         Metric, "between", lambda m, A, B: measured.append(A.size // 40) or between(m, A, B)
     )
     X = np.random.default_rng(0).normal(size=(4000, 40))
-    X[::2] += gap
+    X[far] += gap
     nn.NeighborIndex(X).query(None, 5)
-    assert 6 * 4000 <= sum(measured) < 8 * 4000
+    assert 6 * 4000 <= sum(measured) < 10 * 4000
     measured.clear()
     nn.NeighborIndex(X).neighbors(None, 5)
-    assert 0 < sum(measured) < 4000 / 2
+    assert 0 < sum(measured) < 4000 * (4 if gap in (999_999, 1e15) else 0.5)  # an outlier asks all
 
 
 @given(

@@ -128,12 +128,10 @@ class ProductScan(Scan):
         self.squares, self.tables = np.empty(len(X)), {}
         free = np.empty((len(X), X.shape[1] + 2), np.float32)
         for cell, rows in self.members.items():
-            points, table, free = (
-                X.take(rows, 0) if cells else X,
-                free[: len(rows)],
-                free[len(rows) :],
-            )
-            origin = points[:: 1 + len(points) // 100].mean(axis=0)
+            points = X.take(rows, 0) if cells else X
+            table, free = free[: len(rows)], free[len(rows) :]
+            few = np.sort(points[:: 1 + len(points) // 24], axis=0)
+            origin = few[len(few) // 6 : len(few) - len(few) // 6].mean(axis=0)  # outliers aside
             squares = self.squares[rows] = _move(points, origin, table)
             table[:, -2], table[:, -1] = -0.5, (self.error - 1) / 2 * squares
             self.tables[cell] = origin, table

@@ -18,10 +18,9 @@ class Screen:
 
     def __init__(self, X: Floats, metric: Metric):
         self.metric, self.points = metric, metric.embed(X)
-        self.unit = unit_of(self.points)
-        if 1 / NEAR_ONE < self.unit < NEAR_ONE:
-            self.unit = 1.0  # spares a copy of the data
-        else:
+        size = unit_of(self.points)
+        self.unit = size if size < 1 / NEAR_ONE else max(size / NEAR_ONE, 1.0)
+        if self.unit != 1:  # most data needs no copy
             self.points = self.points / self.unit
 
         # Powers are slow, so another exponent stands in: ‖v‖_p is 1 to `stretch` times its norm.
@@ -51,7 +50,7 @@ class Screen:
         n, d = self.points.shape
         if tree_pays(n, d, self.p) and m * m <= 100 * n:  # pykdtree keeps a list in time m²
             return self.tree
-        if m < 200 and (n_queries < 300 or n * n_queries < 2**21):
+        if m < 500 and (n_queries < 200 or n * n_queries < 2**21):
             return self.scan
         # A projection's whole list may need measuring, which is 100 times as slow as scanning.
         may_project = self.p == 2 and d >= 192 and n >= max(100 * m, 2000, 2**23 / n_queries)
