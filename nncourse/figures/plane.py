@@ -100,7 +100,7 @@ class Plane:
                 handletextpad=0.3,
             )
             choose_fonts([legend])
-            width, height = legend.get_window_extent().size / figure.dpi
+            width, height = np.divide(legend.get_window_extent().size, figure.dpi)
             if width < figure.get_figwidth() - 0.2 or columns == 1:
                 break
             legend.remove()
