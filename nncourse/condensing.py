@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nncourse._support.language import tr
 from nncourse._support.progress_bar import with_progress
 from nncourse._support.types import Integers, Seed
 from nncourse.prototypes import Cells, Samples, Store, SubsetSearch
@@ -108,7 +109,7 @@ def gates_reduce(
     samples = _checked_samples(X, y, **distance)
     store = _gather(hart_passes(samples, random_state))
     store = store[Copies(samples.X[store]).first]  # a later copy is never anyone's nearest
-    return np.setdiff1d(store, list(with_progress(gates_removals(samples, store), "reducing")))
+    return np.setdiff1d(store, list(with_progress(gates_removals(samples, store), tr("reducing"))))
 
 
 def fast_condense(X: ArrayLike, y: ArrayLike, **distance: Any) -> Integers:
@@ -122,7 +123,7 @@ def fast_condense(X: ArrayLike, y: ArrayLike, **distance: Any) -> Integers:
 
 
 def _gather(steps: Iterator[Integers]) -> Integers:
-    return np.sort(np.concatenate(list(with_progress(steps, "condensing"))))
+    return np.sort(np.concatenate(list(with_progress(steps, tr("condensing")))))
 
 
 class ConflictingRowsWarning(UserWarning):
@@ -138,9 +139,11 @@ def _checked_samples(X: ArrayLike, y: ArrayLike, **distance: Any) -> Samples:
     if conflicts.size:
         first, second, count = twin[conflicts[0]], conflicts[0], len(conflicts)
         warnings.warn(
-            f"Rows {first} and {second} are at distance zero but have different labels (conflicts "
-            f"in all: {count}). No subset can classify both correctly. Edit first, or correct the "
-            "labels.",
+            tr(
+                t"Rows {first} and {second} are at distance zero but have different labels "
+                t"(conflicts in all: {count}). No subset can classify both correctly. Edit first, "
+                t"or correct the labels."
+            ),
             ConflictingRowsWarning,
             stacklevel=3,
         )

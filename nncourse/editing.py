@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from nncourse import voting
 from nncourse._support.checks import as_count, as_neighbor_count, as_samples
 from nncourse._support.labels import encode_labels
+from nncourse._support.language import tr
 from nncourse._support.progress_bar import blocks_with_progress, with_progress
 from nncourse._support.splits import shuffled_by_class, stratified_split
 from nncourse._support.types import Integers, Seed
@@ -54,17 +55,19 @@ def holdout_edit(
     else:
         test = np.unique(test_rows)
         if test.dtype.kind not in "iu" or not np.isin(test, np.arange(len(X))).all():
-            raise ValueError(f"test_rows must list row numbers from 0 to {len(X) - 1}.")
+            raise ValueError(tr(t"test_rows must list row numbers from 0 to {len(X) - 1}."))
         reference = np.delete(np.arange(len(X)), test)
     if as_count(k, "k") > len(reference):
         raise ValueError(
-            f"k = {k} is more neighbors than the reference part has ({len(reference)}). "
-            "Lower k, or make the test part smaller."
+            tr(
+                t"k = {k} is more neighbors than the reference part has ({len(reference)}). "
+                t"Lower k, or make the test part smaller."
+            )
         )
     if distance.get("metric") == "cosine":
         Samples(X, codes, "cosine")  # refuses a zero vector by its row in X, not in a part
     index, agrees = NeighborIndex(X[reference], **distance), np.zeros(len(X), bool)
-    for block in blocks_with_progress("hold-out editing", len(test), k + len(classes)):
+    for block in blocks_with_progress(tr("hold-out editing"), len(test), k + len(classes)):
         voters = reference[index.neighbors(X[test[block]], k)]
         agrees[test[block]] = voting.majority(codes[voters], len(classes)) == codes[test[block]]
     return _checked(np.flatnonzero(agrees), classes, codes)
@@ -75,12 +78,14 @@ def holdout_split(
 ) -> tuple[Integers, Integers]:
     """The rows of the reference part and of the test part, given each row's class."""
     if not isinstance(test_share, Real) or not 0 < test_share < 1:
-        raise ValueError(f"test_share must lie between 0 and 1, but it is {test_share!r}.")
+        raise ValueError(tr(t"test_share must lie between 0 and 1, but it is {test_share!r}."))
     reference, test = stratified_split(codes, float(test_share), random_state)
     if not (reference.size and test.size):
         raise ValueError(
-            f"With N = {len(codes)}, test_share = {test_share} leaves one part empty. "
-            "Give more samples, or a share nearer to 0.5."
+            tr(
+                t"With N = {len(codes)}, test_share = {test_share} leaves one part empty. "
+                t"Give more samples, or a share nearer to 0.5."
+            )
         )
     return reference, test
 
@@ -95,7 +100,7 @@ def wilson_edit(X: ArrayLike, y: ArrayLike, k: int = 3, **distance: Any) -> Inte
     classes, codes = encode_labels(y, len(X))
     k = as_neighbor_count(k, len(X), leave_one_out=True)
     index, agrees = NeighborIndex(X, **distance), np.zeros(len(X), bool)
-    for block in blocks_with_progress("Wilson editing", len(X), k + len(classes)):
+    for block in blocks_with_progress(tr("Wilson editing"), len(X), k + len(classes)):
         rows = index.neighbors(X[block], k + 1)
         voters = without_self(rows, rows, block.start)
         agrees[block] = voting.majority(codes[voters], len(classes)) == codes[block]
@@ -121,7 +126,7 @@ def multi_edit(
     """
     samples = Samples(X, y, **distance)
     passes = multi_edit_passes(samples, n_blocks, patience, random_state)
-    dropped = np.concatenate(list(with_progress(passes, "multi-edit")))
+    dropped = np.concatenate(list(with_progress(passes, tr("multi-edit"))))
     return _checked(np.delete(np.arange(len(samples)), dropped), samples.classes, samples.codes)
 
 
@@ -132,8 +137,10 @@ def multi_edit_passes(
     n_blocks, patience = as_count(n_blocks, "n_blocks", least=3), as_count(patience, "patience")
     if n_blocks > len(samples):
         raise ValueError(
-            f"{n_blocks} blocks need {n_blocks} samples, but N = {len(samples)}. "
-            "Give more samples, or use wilson_edit."
+            tr(
+                t"{n_blocks} blocks need {n_blocks} samples, but N = {len(samples)}. "
+                t"Give more samples, or use wilson_edit."
+            )
         )
     rng, codes, search = np.random.default_rng(random_state), samples.codes, SubsetSearch(samples)
     kept, quiet, number = np.arange(len(samples)), 0, 0
@@ -154,15 +161,21 @@ def _checked(kept: Integers, classes: np.ndarray, codes: Integers) -> Integers:
     """The kept rows, with an error if there are none, and a warning if a class has none."""
     if not kept.size:
         raise ValueError(
-            f"Editing left none of the {len(codes)} samples: each one tested was misclassified. "
-            "Check the labels and the features' scales, or use the samples unedited."
+            tr(
+                t"Editing left none of the {len(codes)} samples: each one tested was "
+                t"misclassified. Check the labels and the features' scales, or use the samples "
+                t"unedited."
+            )
         )
     lost = classes[np.bincount(codes[kept], minlength=len(classes)) == 0].tolist()
     if lost:
         names = ", ".join(map(repr, lost[:10]))
         warnings.warn(
-            f"Editing removed every sample of class {names} (classes lost in all: {len(lost)}). "
-            "The kept rows never predict a lost class. Add its rows back, or do not edit.",
+            tr(
+                t"Editing removed every sample of class {names} (classes lost in all: "
+                t"{len(lost)}). The kept rows never predict a lost class. Add its rows back, or do "
+                t"not edit."
+            ),
             LostClassWarning,
             stacklevel=3,
         )

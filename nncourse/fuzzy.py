@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from nncourse import voting
 from nncourse._support.checks import as_neighbor_count
 from nncourse._support.estimator import all_or_nothing
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers
 from nncourse.knn import NeighborVote
 
@@ -23,8 +24,10 @@ def weight_power(m: Any) -> float:
     """The power 2/(m − 1) to which the fuzzifier m raises 1/d."""
     if not (isinstance(m, Real) and 1 < float(m) < np.inf):
         raise ValueError(
-            f"m must be a finite number above 1, but it is {m!r}. For its two limits, use "
-            "KNNClassifier: k=1 for m → 1, and the plain vote for m → ∞."
+            tr(
+                t"m must be a finite number above 1, but it is {m!r}. For its two limits, use "
+                t"KNNClassifier: k=1 for m → 1, and the plain vote for m → ∞."
+            )
         )
     return 2 / (float(m) - 1)
 

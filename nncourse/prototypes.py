@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from nncourse._support.blocks import row_blocks
 from nncourse._support.checks import as_samples
 from nncourse._support.labels import encode_labels
+from nncourse._support.language import tr
 from nncourse._support.progress_bar import blocks_with_progress, with_progress
 from nncourse._support.types import Floats, Integers, Neighbors
 from nncourse.search.copies import group_identical
@@ -33,13 +34,17 @@ class Samples:
     def __init__(self, X: ArrayLike, y: ArrayLike, metric: str = "euclidean", **options: Any):
         if metric == "geodesic":
             raise ValueError(
-                "The geodesic distance runs through the samples, so dropping some changes it. "
-                "Choose another metric."
+                tr(
+                    "The geodesic distance runs through the samples, so dropping some changes it. "
+                    "Choose another metric."
+                )
             )
         if metric == "mahalanobis" and options.get("covariance") is None:
             raise ValueError(
-                "Dropping samples changes their covariance, and the Mahalanobis distance with it. "
-                "Pass covariance=np.cov(X.T) here, and the same to the classifier."
+                tr(
+                    "Dropping samples changes their covariance, and the Mahalanobis distance with "
+                    "it. Pass covariance=np.cov(X.T) here, and the same to the classifier."
+                )
             )
         X = as_samples(X)
         self.classes, self.codes = encode_labels(y, len(X))
@@ -50,7 +55,9 @@ class Samples:
         with np.errstate(over="ignore"):
             span = norm(np.ptp(self.X, axis=0)[None], self.metric.p)
         if np.isinf(span):
-            raise ValueError("X spans over 1.8e308, the largest float. Divide it by a constant.")
+            raise ValueError(
+                tr("X spans over 1.8e308, the largest float. Divide it by a constant.")
+            )
 
     def __len__(self) -> int:
         return len(self.source)
@@ -74,7 +81,7 @@ class Samples:
     def _search(self, rows: Integers, prototypes: Integers, k: int) -> Neighbors:
         index, k = NeighborIndex(self.points(prototypes), **self.options), min(k, len(prototypes))
         distances, found = np.empty((len(rows), k)), np.empty((len(rows), k), np.intp)
-        for block in blocks_with_progress("searching", len(rows), k + self.X.shape[1] // 12):
+        for block in blocks_with_progress(tr("searching"), len(rows), k + self.X.shape[1] // 12):
             distances[block], found[block] = index.query(self.points(rows[block]), k)
         return distances, prototypes[found]
 
@@ -150,7 +157,9 @@ class Store(Owners):
     def misclassified(self, order: Integers) -> Iterator[int]:
         """Each other row that is wrong when its turn comes. Append it before taking the next."""
         newcomers, self._known = self.rows[self._known :], len(self.rows)
-        return with_progress(self._visit(order[~np.isin(order, self.rows)], newcomers), "adding")
+        return with_progress(
+            self._visit(order[~np.isin(order, self.rows)], newcomers), tr("adding")
+        )
 
     def _visit(self, rows: Integers, newcomers: list[int]) -> Iterator[int]:
         self.meet(rows, newcomers)

@@ -16,14 +16,24 @@ from nncourse.figures._kit.slider import Slider
 from nncourse.homework.cells import BLANK, fill_solutions, homework_cells
 from nncourse.homework.exercise import catalog
 from nncourse.homework.judge import Verdict
-from tools.course import NOTEBOOKS, read, run_cells
+from tools.course import CHINESE_NOTEBOOKS, NOTEBOOKS, ROOT, read, run_cells
 
 pytestmark = pytest.mark.chapters
 
 
-@pytest.fixture(scope="module", params=NOTEBOOKS, ids=lambda path: path.stem)
+@pytest.fixture(
+    scope="module",
+    params=NOTEBOOKS + CHINESE_NOTEBOOKS,
+    ids=lambda path: f"{path.parent.name}-{path.stem}",
+)
 def path(request):
     return request.param
+
+
+@pytest.fixture(autouse=True)
+def in_the_chapters_language(request, path):
+    if path in CHINESE_NOTEBOOKS:
+        request.getfixturevalue("in_chinese")
 
 
 @pytest.fixture(scope="module")
@@ -74,9 +84,8 @@ def test_every_figure_is_stored_with_alt_text(path, solved):
 def test_links_lead_somewhere_in_a_students_copy(path, tmp_path):
     copy_course(tmp_path)
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose(path))
-    assert targets and not [
-        target for target in targets if not (tmp_path / "notebooks" / target).exists()
-    ]
+    folder = tmp_path / path.parent.relative_to(ROOT)
+    assert targets and not [target for target in targets if not (folder / target).exists()]
 
 
 def test_homework_cells_are_the_chapters_exercises(path):

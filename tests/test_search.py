@@ -428,7 +428,7 @@ LINE = [[0, 1], [1, 3], [2, 5], [3, 7]]
         (LINE, {"covariance": np.eye(2)}, None, 1, 'needs metric="mahalanobis"'),
         (LINE, {"metric": "cosine"}, [[1, 1], [0, 0]], 1, "Row 1 of Q is a zero vector"),
         (LINE, {"metric": "mahalanobis"}, None, 1, r"singular.*columns \[0, 1\]"),
-        (LINE[:2], {"metric": "mahalanobis"}, None, 1, "2 samples in 2 features is singular"),
+        (LINE[:2], {"metric": "mahalanobis"}, None, 1, "N = 2 and d = 2.*is singular"),
         ([[0, 0.1], [1, 0.1], [5, 0.1]], {"metric": "mahalanobis"}, None, 1, "column 1 does not"),
         (LINE, {"metric": "mahalanobis", "covariance": np.eye(3)}, None, 1, "2 by 2"),
         ([[0], [0], [1], [8], [9]], {"metric": "geodesic", "graph_k": 1}, None, 1, "row 3. Raise"),

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from nncourse._support.language import tr, tr_plural
 from nncourse._support.types import Floats
 
 LARGEST_EXACT_INTEGER = 2**53
@@ -17,27 +18,38 @@ def as_samples(X: ArrayLike, name: str = "X", n_features: int | None = None) -> 
     given = np.asarray(X)
     if given.ndim != 2:
         raise ValueError(
-            f"{name} must have one row per sample and one column per feature, but its shape is "
-            f"{given.shape}. Write [x] for one sample, or use .reshape(-1, 1) for one feature."
+            tr(
+                t"{name} must have one row per sample and one column per feature, but its shape is "
+                t"{given.shape}. Write [x] for one sample, or use .reshape(-1, 1) for one feature."
+            )
         )
     if n_features is None and given.size == 0:
-        raise ValueError(f"{name} has shape {given.shape}. Give at least one sample and feature.")
+        raise ValueError(
+            tr(t"{name} has shape {given.shape}. Give at least one sample and feature.")
+        )
     if n_features not in (None, given.shape[1]):
         raise ValueError(
-            f"{name} has {given.shape[1]} features, but the samples have {n_features}. "
-            "Give the same columns in both."
+            tr(
+                t"{name} has {given.shape[1]} features, but the samples have {n_features}. "
+                t"Give the same columns in both."
+            )
         )
     samples = _as_floats(given, name)
     _refuse_cells(
-        ~np.isfinite(samples), given, name, "NaN and infinity have no distance: fill or drop it."
+        ~np.isfinite(samples),
+        given,
+        name,
+        tr("NaN and infinity have no distance: fill or drop it."),
     )
     if given.dtype.kind in "iu" and given.dtype.itemsize == 8:
         _refuse_cells(
             (given > LARGEST_EXACT_INTEGER) | (given < -LARGEST_EXACT_INTEGER),
             given,
             name,
-            "A float cannot hold every whole number beyond 2**53. Subtract the column's minimum, "
-            "or accept the rounding with .astype(float).",
+            tr(
+                "A float cannot hold every whole number beyond 2**53. Subtract the column's "
+                "minimum, or accept the rounding with .astype(float)."
+            ),
         )
     return samples
 
@@ -53,22 +65,25 @@ def as_queries(Q: ArrayLike, n_features: int, columns: list | None, name: str = 
     for place, (given, wanted) in enumerate(zip(column_names(Q) or [], columns or [])):
         if str(given) != str(wanted):
             raise ValueError(
-                f"Column {place} of {name} is named {given!r}, but that of the samples is "
-                f"{wanted!r}. Give the same columns in the same order, as {name}[X.columns] does."
+                tr(
+                    t"Column {place} of {name} is named {given!r}, but that of the samples is "
+                    t"{wanted!r}. Give the same columns in the same order, as {name}[X.columns] "
+                    t"does."
+                )
             )
     return queries
 
 
 def _as_floats(given: np.ndarray, name: str) -> Floats:
     if given.dtype.kind == "c":
-        raise ValueError(f"{name} is complex. Give the real and imaginary parts a column each.")
+        raise ValueError(tr(t"{name} is complex. Give the real and imaginary parts a column each."))
     if given.dtype == object:
         given = np.where(pd.isna(given), np.nan, given)
     try:
         return np.ascontiguousarray(given, dtype=np.float64)
     except ValueError:
         is_number = np.vectorize(_is_number)(given)
-        _refuse_cells(~is_number, given, name, "Features must be numbers: fix or drop it.")
+        _refuse_cells(~is_number, given, name, tr("Features must be numbers: fix or drop it."))
         raise
 
 
@@ -84,26 +99,31 @@ def _refuse_cells(bad: np.ndarray, given: np.ndarray, name: str, advice: str) ->
     if bad.any():
         row, column = np.argwhere(bad)[0]
         raise ValueError(
-            f"{name} holds {given.item(row, column)!r} in row {row}, column {column} "
-            f"(counting from 0). {advice}"
+            tr(
+                t"{name} holds {given.item(row, column)!r} in row {row}, column {column} "
+                t"(counting from 0). {advice}"
+            )
         )
 
 
 def as_count(value: Any, name: str, least: int = 1) -> int:
     """The value as an int, if it is a whole number that is at least `least`."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number, {least} or more, but it is {value!r}.")
+        raise ValueError(
+            tr(t"{name} must be a whole number, {least} or more, but it is {value!r}.")
+        )
     return int(value)
 
 
 def as_neighbor_count(k: Any, n_samples: int, leave_one_out: bool = False, name: str = "k") -> int:
     """k as an int, if the samples can supply that many neighbors."""
     k = as_count(k, name)
-    available = n_samples - leave_one_out
-    if k > available:
-        others = f", so each has only {available} others" if leave_one_out else ""
-        raise ValueError(
-            f"{name} = {k} is more neighbors than there are: the data has {n_samples} "
-            f"sample{'s' * (n_samples != 1)}{others}. Lower {name} or give more samples."
+    if k > n_samples - leave_one_out:
+        problem = tr_plural(
+            t"{name} = {k} is more neighbors than there are: the data has 1 sample.",
+            t"{name} = {k} is more neighbors than there are: the data has {n_samples} samples.",
+            n_samples,
         )
+        others = [tr(t"Each has only {n_samples - 1} others.")] if leave_one_out else []
+        raise ValueError(" ".join([problem, *others, tr(t"Lower {name} or give more samples.")]))
     return k

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from nncourse._support.language import tr
+
 LONGEST_TEXT = 32_000  # a spreadsheet's cell holds little more
 
 
@@ -36,7 +38,8 @@ def to_csv(rows: Iterable[Sequence[Any]]) -> bytes:
 
 def _guard(text: str) -> str:
     if len(text) > LONGEST_TEXT:
-        raise ValueError(f"{text[:20]!r}… has over {LONGEST_TEXT:,} characters. Shorten it.")
+        start = text[:20]
+        raise ValueError(tr(t"{start!r}… has over {LONGEST_TEXT:,} characters. Shorten it."))
     return text if text[:1].isalpha() else f"'{text}"
 
 

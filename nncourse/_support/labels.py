@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from nncourse._support.language import tr
 from nncourse._support.types import Integers
 
 
@@ -15,14 +16,16 @@ def as_labels(y: ArrayLike) -> np.ndarray:
     missing = np.flatnonzero(pd.isna(labels))
     if missing.size:
         raise ValueError(
-            f"y has no label (NaN or None) in row {missing[0]}. Label that row or drop it."
+            tr(t"y has no label (NaN or None) in row {missing[0]}. Label that row or drop it.")
         )
     if labels.dtype == object:
         is_text = np.array([isinstance(label, str) for label in labels])
         if is_text.any() and not is_text.all():
             raise ValueError(
-                f"y mixes text (row {is_text.argmax()}) and numbers (row {is_text.argmin()}). "
-                "Write all the labels in one way."
+                tr(
+                    t"y mixes text (row {is_text.argmax()}) and numbers (row {is_text.argmin()}). "
+                    t"Write all the labels in one way."
+                )
             )
     return np.asarray(y)
 
@@ -35,8 +38,10 @@ def encode_labels(y: ArrayLike, n_samples: int) -> tuple[np.ndarray, Integers]:
     """
     if np.shape(y) not in [(n_samples,), (n_samples, 1)]:
         raise ValueError(
-            f"y must hold one label for each of the {n_samples} samples, "
-            f"but its shape is {np.shape(y)}."
+            tr(
+                t"y must hold one label for each of the {n_samples} samples, "
+                t"but its shape is {np.shape(y)}."
+            )
         )
     labels = as_labels(y)
     codes, classes = pd.factorize(labels.ravel(), sort=True)

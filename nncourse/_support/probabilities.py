@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nncourse._support.checks import as_count
+from nncourse._support.language import tr
 from nncourse._support.types import Floats
 
 ROUNDING = 1e-12  # how far a computed rate may stray outside its range
@@ -16,7 +17,10 @@ def as_rates(values: ArrayLike, name: str) -> Floats:
     outside = ~((rates >= -ROUNDING) & (rates <= 1 + ROUNDING))
     if outside.any():
         raise ValueError(
-            f"{name} must lie between 0 and 1, but it holds {rates[outside][0]}. Write 10% as 0.1."
+            tr(
+                t"{name} must lie between 0 and 1, but it holds {rates[outside][0]}. Write 10% as "
+                t"0.1."
+            )
         )
     return np.clip(rates, 0, 1)
 
@@ -27,8 +31,11 @@ def as_bayes_error(values: ArrayLike, n_classes: int) -> Floats:
     rates, guessing = as_rates(values, "bayes_error"), (c - 1) / c
     if np.any(rates > guessing + ROUNDING):
         raise ValueError(
-            f"A Bayes error of {rates.max()} is impossible with {c} classes: even guessing errs "
-            f"only {c - 1}/{c} of the time. Check the error rate and the number of classes."
+            tr(
+                t"A Bayes error of {rates.max()} is impossible with {c} classes: even guessing "
+                t"errs only {c - 1}/{c} of the time. Check the error rate and the number of "
+                t"classes."
+            )
         )
     return np.minimum(rates, guessing)
 
@@ -37,14 +44,18 @@ def as_probabilities(values: ArrayLike, name: str) -> Floats:
     """One row, shape (c,), or many, shape (n, c), each of which sums to 1."""
     rows = np.asarray(values, dtype=float)
     if rows.ndim not in (1, 2) or rows.shape[-1] == 0:
-        raise ValueError(f"{name} must have shape (c,) or (n, c), but its shape is {rows.shape}.")
+        raise ValueError(
+            tr(t"{name} must have shape (c,) or (n, c), but its shape is {rows.shape}.")
+        )
     rows = as_rates(rows, name)
     totals = rows.sum(axis=-1, keepdims=True)
     wrong = np.flatnonzero(np.abs(totals - 1) > SUM_ROUNDING)
     if len(wrong):
-        which = f"row {wrong[0]} sums" if rows.ndim == 2 else "they sum"
-        raise ValueError(
-            f"{name} must sum to 1, but {which} to {totals.flat[wrong[0]]:.7g}. "
-            "List every class, or divide by the sum."
+        row, total = wrong[0], totals.flat[wrong[0]]
+        problem = (
+            tr(t"{name} must sum to 1, but row {row} sums to {total:.7g}.")
+            if rows.ndim == 2
+            else tr(t"{name} must sum to 1, but they sum to {total:.7g}.")
         )
+        raise ValueError(f"{problem} {tr('List every class, or divide by the sum.')}")
     return rows / totals

@@ -8,11 +8,12 @@ from uuid import uuid4
 from tqdm import tqdm
 
 from nncourse._support.blocks import row_blocks
+from nncourse._support.language import tr
 
 QUIET_SECONDS = 2.0
 
 
-def progress_bar(task: str, total: int | None = None, unit: str = "rows") -> tqdm:
+def progress_bar(task: str, total: int | None = None, unit: str | None = None) -> tqdm:
     """A tqdm bar, for use in a `with` statement.
 
     A notebook that a program runs, with nobody watching, gets no bar at all. So what it stores
@@ -23,7 +24,7 @@ def progress_bar(task: str, total: int | None = None, unit: str = "rows") -> tqd
     return tqdm(
         desc=task,
         total=total,
-        unit=f" {unit}",
+        unit=f" {unit or tr('rows', 'progress')}",
         delay=QUIET_SECONDS,
         leave=False,
         miniters=0,
@@ -35,7 +36,7 @@ def progress_bar(task: str, total: int | None = None, unit: str = "rows") -> tqd
 
 def with_progress[T](steps: Iterable[T], task: str) -> Iterator[T]:
     """The same steps, with a bar that counts them."""
-    with progress_bar(task, unit="steps") as bar:
+    with progress_bar(task, unit=tr("steps", "progress")) as bar:
         for step in steps:
             yield step
             bar.update()

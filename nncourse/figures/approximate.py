@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 from numpy.typing import ArrayLike
 
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
@@ -28,10 +29,10 @@ from nncourse.figures.plane import Plane, mark_query
 from nncourse.search.approximate import CellIndex
 from nncourse.search.index import NeighborIndex
 
-SKIPPED = {"marker": "o", "ls": "", "ms": 3, "color": "#AAAAAA", "mew": 0, "label": "not measured"}
-MEASURED = SKIPPED | {"ms": 5, "color": BLUE, "label": "measured"}
-FOUND = SKIPPED | {"ms": 9, "mfc": "none", "mec": INK, "mew": 1, "label": "true neighbor"}
-MISSED = SKIPPED | {"marker": "x", "ms": 6, "color": RED, "mew": 1.8, "label": "missed"}
+SKIPPED = {"marker": "o", "ls": "", "ms": 3, "color": "#AAAAAA", "mew": 0}
+MEASURED = SKIPPED | {"ms": 5, "color": BLUE}
+FOUND = SKIPPED | {"ms": 9, "mfc": "none", "mec": INK, "mew": 1}
+MISSED = SKIPPED | {"marker": "x", "ms": 6, "color": RED, "mew": 1.8}
 
 
 def _scene(X: Floats, x: ArrayLike, k: int) -> tuple[Figure, Axes, Integers]:
@@ -41,7 +42,9 @@ def _scene(X: Floats, x: ArrayLike, k: int) -> tuple[Figure, Axes, Integers]:
     truth = NeighborIndex(X).neighbors(np.atleast_2d(x), k)[0]
     ax.plot(*X.T, **SKIPPED)
     ax.plot(*X[truth].T, zorder=4, **FOUND)
-    keys = [Line2D([], [], **style) for style in (MEASURED, SKIPPED, FOUND, MISSED)]
+    labels = tr("measured"), tr("not measured"), tr("true neighbor"), tr("missed")
+    styles = MEASURED, SKIPPED, FOUND, MISSED
+    keys = [Line2D([], [], label=label, **style) for label, style in zip(labels, styles)]
     figure.legend(handles=[mark_query(ax, x), *keys], loc="outside lower center", ncols=5)
     return figure, ax, truth
 
@@ -52,7 +55,7 @@ def _draw_candidates(ax: Axes, X: Floats, is_measured: np.ndarray, truth: Intege
     ax.plot(*X[is_measured].T, zorder=3, **MEASURED)
     ax.plot(*X[missed].T, zorder=5, **MISSED)
     count, recall = is_measured.sum(), 1 - len(missed) / len(truth)
-    finding = f"Measuring {count} of the {len(X)} samples gives a recall of {recall:.1f}"
+    finding = tr(t"Measuring {count} of the {len(X)} samples gives a recall of {recall:.1f}")
     ax.set_title(finding)
     return finding
 
@@ -68,9 +71,10 @@ def cells_slider(index: CellIndex, x: ArrayLike, k: int = 10) -> Slider:
         for turn, center in enumerate(index.centers[order[:probes]], start=1):
             ax.text(*center, str(turn), ha="center", va="center", size=8, bbox=badge, zorder=5)
         finding = _draw_candidates(ax, index.X, np.isin(index.cell_of, order[:probes]), truth)
-        return f"Samples in cells, with the probed cells numbered at their centers. {finding}."
+        return tr(t"Samples in cells, with the probed cells numbered at their centers. {finding}.")
 
-    return Slider(figure, draw, probes=Control("cells probed", range(1, min(9, len(order) + 1)), 1))
+    probes = Control(tr("cells probed"), range(1, min(9, len(order) + 1)), 1)
+    return Slider(figure, draw, probes=probes)
 
 
 def hyperplane_slider(X: Floats, x: ArrayLike, k: int = 10, random_state: int = 1) -> Slider:
@@ -85,9 +89,9 @@ def hyperplane_slider(X: Floats, x: ArrayLike, k: int = 10, random_state: int = 
                 ax.axline((0, 0), (-b, a), color=GRAY, lw=0.7, ls=dashes)
         is_measured = same_side[:tables, :bits].all(axis=1).any(axis=0)
         finding = _draw_candidates(ax, X, is_measured, truth)
-        return f"Random lines through the origin cut the samples into wedges. {finding}."
+        return tr(t"Random lines through the origin cut the samples into wedges. {finding}.")
 
-    bits, tables = Control("bits b", range(1, 13), 6), Control("tables L", range(1, 5), 1)
+    bits, tables = Control(tr("bits b"), range(1, 13), 6), Control(tr("tables L"), range(1, 5), 1)
     return Slider(figure, draw, bits=bits, tables=tables)
 
 
@@ -105,16 +109,18 @@ def walk_slider(X: Floats, links: Sequence[Integers], x: ArrayLike, path: list[i
         ax.plot(*X[walked].T, color=INK, lw=2, marker="s", markevery=[-1], ms=5, zorder=4)
         distance, count = np.linalg.norm(X[here] - x), len(measured)
         if step < len(path) - 1:
-            finding = f"Step {step}: at distance {distance:.2f}, and a link leads nearer"
+            finding = tr(t"Step {step}: at distance {distance:.2f}, and a link leads nearer")
         elif here == nearest:
-            finding = f"Step {step}: the walk ends at the true neighbor, with {count} measured"
+            finding = tr(t"Step {step}: the walk ends at the true neighbor, with {count} measured")
         else:
             ax.plot(*X[nearest], zorder=5, **MISSED)
-            finding = f"Step {step}: a dead end at distance {distance:.2f}, as no link leads nearer"
+            finding = tr(
+                t"Step {step}: a dead end at distance {distance:.2f}, as no link leads nearer"
+            )
         ax.set_title(finding)
-        return f"A path along the neighbor graph toward the query. {finding}."
+        return tr(t"A path along the neighbor graph toward the query. {finding}.")
 
-    return Slider(figure, draw, step=Control("step", range(len(path)), len(path) - 1))
+    return Slider(figure, draw, step=Control(tr("step"), range(len(path)), len(path) - 1))
 
 
 def show_collisions(degrees: Floats, shares: dict[int, Floats]) -> Picture:
@@ -126,12 +132,12 @@ def show_collisions(degrees: Floats, shares: dict[int, Floats]) -> Picture:
         ax.plot(smooth, (1 - smooth / 180) ** bits, color=style["color"], lw=1)
         ax.plot(degrees, measured, ls="", label=f"b = {bits}", **style)
     ax.plot([], [], color=INK, lw=1, label=r"$(1 - \theta/\pi)^b$")
-    ax.set(xlabel=r"angle $\theta$ (degrees)", ylabel="share of tables with the same code")
+    ax.set(xlabel=tr(r"angle $\theta$ (degrees)"), ylabel=tr("share of tables with the same code"))
     ax.set_xticks(range(0, 181, 30))
-    finding = "With more bits, only vectors at a small angle still collide"
+    finding = tr("With more bits, only vectors at a small angle still collide")
     ax.set_title(finding)
     figure.legend(loc="outside lower center", ncols=4)
-    return Picture.of(figure, f"Measured collision rates lie on falling curves. {finding}.")
+    return Picture.of(figure, tr(t"Measured collision rates lie on falling curves. {finding}."))
 
 
 def show_recall(curves: dict[str, ArrayLike], n_samples: int, title: str) -> Picture:
@@ -139,12 +145,12 @@ def show_recall(curves: dict[str, ArrayLike], n_samples: int, title: str) -> Pic
     figure, ax = new_figure()
     for number, (name, points) in enumerate(curves.items()):
         ax.plot(*np.transpose(points), label=as_text(name), **class_style(number))
-    ax.plot(n_samples, 1, "*", color=INK, ms=12, label="exact scan")
-    ax.set(xscale="log", xlabel="distances per query", ylabel="recall@10", ylim=(0, 1.04))
+    ax.plot(n_samples, 1, "*", color=INK, ms=12, label=tr("exact scan"))
+    ax.set(xscale="log", xlabel=tr("distances per query"), ylabel=tr("recall@10"), ylim=(0, 1.04))
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     ax.xaxis.set_minor_formatter(NullFormatter())
     ax.grid(which="both", lw=0.4, alpha=0.4)
     ax.set_title(as_text(title))
     figure.legend(loc="outside lower center", ncols=5, columnspacing=1)
-    return Picture.of(figure, f"Curves of recall that rise with the cost. {title}.")
+    return Picture.of(figure, tr(t"Curves of recall that rise with the cost. {title}."))

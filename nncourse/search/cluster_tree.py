@@ -15,6 +15,7 @@ from nncourse._support.checks import (
     as_samples,
     column_names,
 )
+from nncourse._support.language import mark, tr
 from nncourse._support.types import Floats, Integers
 from nncourse.search._fast.spatial import spatial_order
 from nncourse.search.branch_and_bound import RULES, BranchAndBound
@@ -26,12 +27,18 @@ from nncourse.search.metrics import make_metric
 
 TRUE_METRICS = ("euclidean", "manhattan", "chebyshev", "minkowski", "mahalanobis")
 REFUSALS = {
-    "sqeuclidean": "ClusterTree needs a true metric. 'sqeuclidean' breaks the triangle inequality, "
-    'so the rules would skip true neighbors. Use "euclidean", which has the same neighbors.',
-    "cosine": "ClusterTree needs a true metric. 'cosine' breaks the triangle inequality, "
-    'so the rules would skip true neighbors. Scale every row to length 1 and use "euclidean".',
-    "geodesic": "ClusterTree needs a true metric. 'geodesic' runs along a graph of the samples, "
-    "and a mean is not on it. Use NeighborIndex.",
+    "sqeuclidean": mark(
+        "ClusterTree needs a true metric. 'sqeuclidean' breaks the triangle inequality, "
+        'so the rules would skip true neighbors. Use "euclidean", which has the same neighbors.'
+    ),
+    "cosine": mark(
+        "ClusterTree needs a true metric. 'cosine' breaks the triangle inequality, "
+        'so the rules would skip true neighbors. Scale every row to length 1 and use "euclidean".'
+    ),
+    "geodesic": mark(
+        "ClusterTree needs a true metric. 'geodesic' runs along a graph of the samples, "
+        "and a mean is not on it. Use NeighborIndex."
+    ),
 }
 
 
@@ -111,11 +118,11 @@ class ClusterTree:
         levels = None if levels is None else as_count(levels, "levels", least=0)
         if rules not in RULES:
             choices = ", ".join(RULES)
-            raise ValueError(f"Unknown rules {rules!r}. Choose one of: {choices}.")
+            raise ValueError(tr(t"Unknown rules {rules!r}. Choose one of: {choices}."))
         if metric not in TRUE_METRICS:
             choices = ", ".join(TRUE_METRICS)
-            unknown = f"ClusterTree needs a true metric. {metric!r} is not one of: {choices}."
-            raise ValueError(REFUSALS.get(metric, unknown))
+            unknown = tr(t"ClusterTree needs a true metric. {metric!r} is not one of: {choices}.")
+            raise ValueError(tr(REFUSALS[metric]) if metric in REFUSALS else unknown)
         self.rules = rules
         distance = make_metric(metric, samples, p, covariance)
 

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers, Neighbors
 from nncourse.search._fast.exact import ExactSearch, in_order
 
@@ -27,9 +28,11 @@ class GeodesicSearch:
         if n_pieces > 1:
             cut_off = row_numbers[np.argmax(piece != piece[0])]
             raise ValueError(
-                f"With graph_k = {graph_k} the neighbor graph is disconnected: it has {n_pieces} "
-                f"pieces, and no path joins row 0 to row {cut_off}. "
-                "Raise graph_k or use another metric."
+                tr(
+                    t"With graph_k = {graph_k} the neighbor graph is disconnected: it has "
+                    t"{n_pieces} pieces, and no path joins row 0 to row {cut_off}. Raise graph_k "
+                    t"or use another metric."
+                )
             )
 
     def nearest(self, Q: Floats, k: int, rough: bool = False) -> Neighbors:

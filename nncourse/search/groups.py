@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers
 from nncourse.search.hierarchy import MOST_LEVELS, Hierarchy
 from nncourse.search.metrics import Metric
@@ -48,12 +49,14 @@ def as_groups(groups: Iterable, n_samples: int, first: int = 0) -> Group:
         number, count = row + first, counts[row]
         if not 0 <= row < n_samples:
             raise ValueError(
-                f"groups holds {number}, but the samples are numbered from {first} to {last}."
+                tr(t"groups holds {number}, but the samples are numbered from {first} to {last}.")
             )
         if count != 1:
             raise ValueError(
-                f"groups must hold each number from {first} to {last} once, "
-                f"but it holds sample {number} in {count} places."
+                tr(
+                    t"groups must hold each number from {first} to {last} once, "
+                    t"but it holds sample {number} in {count} places."
+                )
             )
     return root
 
@@ -64,11 +67,15 @@ def _nested(group: Iterable, first: int, levels_left: int) -> Group:
         return [int(entry) - first for entry in entries]
     if not entries or not all(map(_is_group, entries)):
         raise ValueError(
-            "Each group must list either sample numbers or smaller groups, and none may be empty. "
-            "For example, groups=[[1, 2], [[3], [4, 5]]]."
+            tr(
+                "Each group must list either sample numbers or smaller groups, and none may be "
+                "empty. For example, groups=[[1, 2], [[3], [4, 5]]]."
+            )
         )
     if not levels_left:
-        raise ValueError(f"groups is nested too deeply. A tree has at most {MOST_LEVELS} levels.")
+        raise ValueError(
+            tr(t"groups is nested too deeply. A tree has at most {MOST_LEVELS} levels.")
+        )
     return [_nested(entry, first, levels_left - 1) for entry in entries]
 
 

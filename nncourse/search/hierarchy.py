@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from nncourse._support.blocks import BLOCK_SIZE, row_blocks
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers
 from nncourse.search.metrics import Metric
 
@@ -179,4 +180,4 @@ class Node:
         return [Node(self._tree, self._row_numbers, number) for number in numbers]
 
     def __repr__(self) -> str:
-        return f"Node {self.number}: {len(self.rows)} samples, radius {self.radius:.3g}"
+        return tr(t"Node {self.number}: {len(self.rows)} samples, radius {self.radius:.3g}")

@@ -10,6 +10,7 @@ from nncourse._support.checks import (
     as_samples,
     column_names,
 )
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers, Neighbors
 from nncourse.search._fast.exact import ExactSearch
 from nncourse.search.copies import Copies
@@ -105,6 +106,8 @@ def refuse_overflow(distances: Floats) -> None:
     too_far = np.flatnonzero(~np.isfinite(distances[:, -1]))
     if too_far.size:
         raise ValueError(
-            f"A distance from query {too_far[0]} is above 1.8e308, the largest float. "
-            "Divide the data by a constant."
+            tr(
+                t"A distance from query {too_far[0]} is above 1.8e308, the largest float. "
+                t"Divide the data by a constant."
+            )
         )

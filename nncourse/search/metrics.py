@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nncourse._support.checks import as_samples
+from nncourse._support.language import tr
 from nncourse._support.types import Floats
 from nncourse.search.norms import fold, norm, power_of_two
 
@@ -47,8 +48,10 @@ class Cosine(Metric):
         largest = norm(X, np.inf)
         if not largest.all():
             raise ValueError(
-                f"Row {largest.argmin()} of {name} is a zero vector, which has no direction and "
-                "so no cosine distance. Drop the row or use another metric."
+                tr(
+                    t"Row {largest.argmin()} of {name} is a zero vector, which has no direction "
+                    t"and so no cosine distance. Drop the row or use another metric."
+                )
             )
         return X / power_of_two(largest)[:, None]
 
@@ -102,8 +105,10 @@ def _sample_covariance(X: Floats) -> tuple[Floats, Floats]:
     n, d = X.shape
     if n <= d:
         raise ValueError(
-            f"The covariance of {n} sample{'s' * (n != 1)} in {d} features is singular. "
-            f"Give at least {d + 1} samples, or pass covariance=."
+            tr(
+                t"With N = {n} and d = {d}, the samples' covariance is singular. "
+                t"Give at least {d + 1} samples, or pass covariance=."
+            )
         )
     units = power_of_two(np.abs(X).max(axis=0))
     return units, np.atleast_2d(np.cov(X / units, rowvar=False))
@@ -112,7 +117,9 @@ def _sample_covariance(X: Floats) -> tuple[Floats, Floats]:
 def _given_covariance(covariance: ArrayLike, d: int) -> Floats:
     matrix = as_samples(covariance, "covariance")
     if matrix.shape != (d, d) or not np.allclose(matrix, matrix.T, atol=1e-12 * matrix.max()):
-        raise ValueError(f"covariance must be a symmetric {d} by {d} matrix, one row per feature.")
+        raise ValueError(
+            tr(t"covariance must be a symmetric {d} by {d} matrix, one row per feature.")
+        )
     return matrix
 
 
@@ -121,15 +128,17 @@ def _whitening(covariance: Floats) -> tuple[Floats, float]:
     variances = np.diag(covariance)
     if variances.min() <= 0:
         raise ValueError(
-            f"The covariance is singular: column {variances.argmin()} does not vary. Drop it."
+            tr(t"The covariance is singular: column {variances.argmin()} does not vary. Drop it.")
         )
     spreads = np.sqrt(variances)
     values, axes = np.linalg.eigh(covariance / np.outer(spreads, spreads))
     if values[0] < 1e-13 * values[-1]:
         columns = np.flatnonzero(np.abs(axes[:, 0]) > 1e-4).tolist()
         raise ValueError(
-            f"The covariance is singular or not positive definite: columns {columns} are linearly "
-            "dependent. Drop one of them."
+            tr(
+                t"The covariance is singular or not positive definite: columns {columns} are "
+                t"linearly dependent. Drop one of them."
+            )
         )
     return (axes / np.sqrt(values)).T / spreads, float(np.sqrt(values[-1] / values[0]))
 
@@ -139,11 +148,12 @@ def make_metric(
 ) -> Metric:
     """The named distance for the samples X. For "geodesic" it is the length of one edge."""
     if name not in METRICS:
-        raise ValueError(f"Unknown metric {name!r}. Choose one of: {', '.join(METRICS)}.")
+        choices = ", ".join(METRICS)
+        raise ValueError(tr(t"Unknown metric {name!r}. Choose one of: {choices}."))
     if p is not None and name != "minkowski" and p != EXPONENTS.get(name):
-        raise ValueError(f'p = {p!r} needs metric="minkowski", but the metric is {name!r}.')
+        raise ValueError(tr(t'p = {p!r} needs metric="minkowski", but the metric is {name!r}.'))
     if covariance is not None and name != "mahalanobis":
-        raise ValueError(f'covariance needs metric="mahalanobis", but the metric is {name!r}.')
+        raise ValueError(tr(t'covariance needs metric="mahalanobis", but the metric is {name!r}.'))
     if name == "cosine":
         return Cosine()
     if name == "mahalanobis":
@@ -151,5 +161,5 @@ def make_metric(
     if p is None:
         return Metric(EXPONENTS.get(name, 2.0))
     if not isinstance(p, Real) or not p >= 1:
-        raise ValueError(f"p must be 1 or more (the triangle inequality needs it), not {p!r}.")
+        raise ValueError(tr(t"p must be 1 or more (the triangle inequality needs it), not {p!r}."))
     return Metric(float(p))
