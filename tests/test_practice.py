@@ -227,6 +227,8 @@ def test_the_lectures_eight_points():
         ("tree", {"X": [1, 2], "groups": [[1], [2]], "x": [0, 0]}, "x must have the shape"),
         ("editing", {"X": [1, 2], "y": [1, 2], "test": [1, 2], "x": 0}, "Leave some"),
         ("bounds", {"chances": [1], "posteriors": [[0.5, 0.6]]}, "must sum to 1"),
+        ("distances", {"X": [0, 2], "x": 1, "variances": 1}, "other than the origin"),
+        ("distances", {"X": [3, 2], "x": 1, "variances": -1}, "variances above 0"),
         ("clustering", {"X": [1, 2, 1]}, "Points 1 and 3 are the same"),
     ],
 )

@@ -45,6 +45,11 @@ def draw(dice: Dice) -> dict | None:
 def pose(X: ArrayLike, x: ArrayLike, variances: ArrayLike) -> Sheet:
     X = as_table(X, "X")
     x, variances = as_query(x, X), as_table(variances, "variances", X.shape[1:])
+    if (variances <= 0).any() or not np.vstack([X, x]).any(axis=1).all():
+        raise ValueError(
+            "The Mahalanobis distance needs variances above 0, "
+            "and the cosine distance needs points other than the origin."
+        )
     query, spread = vector(x), vector(variances)
     setting = [
         f"The query is $x = {query}$. The features are uncorrelated, with variances ${spread}$.",
