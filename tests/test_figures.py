@@ -7,7 +7,7 @@ from matplotlib.colors import to_rgb
 from PIL import Image
 
 import nncourse as nn
-from nncourse.figures import knn, plane
+from nncourse.figures import knn, neighbors, plane
 from nncourse.figures._kit import fonts, slider
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.style import COLORS, as_text, new_figure, tint
@@ -23,7 +23,7 @@ def pixels(picture):
 
 @pytest.fixture
 def chinese_font(caplog):
-    needs(fonts._family_with(frozenset(map(ord, "猫狗长度"))), "a font with Chinese characters")
+    needs(fonts._family_with("长"), "a font with Chinese characters")
     yield
     assert not [r for r in caplog.get_records("call") if r.levelno >= logging.WARNING]
 
@@ -73,3 +73,15 @@ def test_the_k_slider_reports_the_classifiers_errors():
     for k in regions.controls["k"].values:
         error = 1 - nn.KNNClassifier(k).fit(*train).score(*test)
         assert f"{error:.1%}" in regions.picture(k=k).alt
+
+
+def test_a_tied_vote_names_the_rule_that_settles_it():
+    votes = neighbors.vote_slider([[0, 0], [3, 0], [4, 0]], ["B", "A", "A"], [1, 0])
+    assert "1 for A, 1 for B. A tie, so B wins by its nearer neighbor" in votes.picture(k=2).alt
+    assert "2 for A, 1 for B, so A wins" in votes.picture(k=3).alt
+
+
+def test_a_button_shows_chinese_and_keeps_its_value(in_chinese):
+    buttons = slider.Control("", ["query", "rejected"], "query").widget()
+    buttons.label = "拒绝"
+    assert buttons.value == "rejected"

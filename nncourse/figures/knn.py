@@ -7,6 +7,7 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from nncourse import voting
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Labeled
 from nncourse.figures._kit import style
 from nncourse.figures._kit.picture import Picture
@@ -38,11 +39,12 @@ def k_slider(train: Labeled, test: Labeled, names: Names = None) -> Slider:
 
     def draw(k: int) -> str:
         plane.regions(ax, regions[k])
-        errors = np.mean(own[k] != plane.codes), np.mean(plane.classes[new[k]] != test[1])
-        ax.set_title(f"k = {k}: training error {errors[0]:.1%}, test error {errors[1]:.1%}")
-        return f"The decision regions of k-NN. {ax.get_title('left')}."
+        seen, unseen = np.mean(own[k] != plane.codes), np.mean(plane.classes[new[k]] != test[1])
+        finding = tr(t"k = {k}: training error {seen:.1%}, test error {unseen:.1%}")
+        ax.set_title(finding)
+        return tr(t"The decision regions of k-NN. {finding}.")
 
-    return Slider(figure, draw, k=Control("neighbors k", ks, 1))
+    return Slider(figure, draw, k=Control(tr("neighbors k"), ks, 1))
 
 
 def show_error_curves(
@@ -55,15 +57,16 @@ def show_error_curves(
         marks = class_style(number) | {"ms": 5, "markevery": 0.06}
         ax.plot(ks, errors, label=as_text(label), lw=1.4, **marks)
     if bayes_error is not None:
-        ax.axhline(bayes_error, color=INK, ls="--", lw=1, label="Bayes error $P^*$")
+        ax.axhline(bayes_error, color=INK, ls="--", lw=1, label=tr("Bayes error $P^*$"))
     ticks = [k for k in (1, 3, 5, 9, 15, 25, 51, 101) if k <= ks.max()]
-    ax.set(xscale="log", xlabel="neighbors k", ylabel="error rate", ylim=(0, None))
+    ax.set(xscale="log", xlabel=tr("neighbors k"), ylabel=tr("error rate"), ylim=(0, None))
     ax.set_xticks(ticks, map(str, ticks))
     ax.minorticks_off()
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.set_title(as_text(title))
     figure.legend(loc="outside lower center", ncols=4)
-    return Picture.of(figure, f"Error against k: {', '.join(curves)}. {title}.")
+    labels = tr(", ", "list").join(curves)
+    return Picture.of(figure, tr(t"Error against k: {labels}. {title}."))
 
 
 def show_posteriors(plane: Plane, maps: dict[str, Floats], title: str) -> Picture:
@@ -76,7 +79,8 @@ def show_posteriors(plane: Plane, maps: dict[str, Floats], title: str) -> Pictur
         ax.label_outer()
     figure.colorbar(image, ax=axes, label=f"P({as_text(plane.classes[1])} | x)")
     figure.suptitle(as_text(title))
-    return Picture.of(figure, f"Maps of the posterior: {', '.join(maps)}. {title}.")
+    labels = tr(", ", "list").join(maps)
+    return Picture.of(figure, tr(t"Maps of the posterior: {labels}. {title}."))
 
 
 def risk_slider(train: Labeled, test: Labeled, k: int) -> Slider:
@@ -88,7 +92,7 @@ def risk_slider(train: Labeled, test: Labeled, k: int) -> Slider:
     plane.frame(ax)
     plane.samples(ax)
     plane.boundary(ax, shares.argmax(axis=1), colors=GRAY, linestyles="--", linewidths=1)
-    plane.legend(figure, Line2D([], [], color=GRAY, ls="--", lw=1, label="plain vote"))
+    plane.legend(figure, Line2D([], [], color=GRAY, ls="--", lw=1, label=tr("plain vote")))
     classes = plane.codes[model.index_.neighbors(plane.grid, k)]
     losses = {cost: np.array([[0, cost], [1, 0]]) for cost in [0.1, 0.2, 0.5, 1, 2, 5, 10, 20]}
     answers = {cost: model.predict_min_risk(test[0], loss) for cost, loss in losses.items()}
@@ -97,14 +101,14 @@ def risk_slider(train: Labeled, test: Labeled, k: int) -> Slider:
         plane.regions(ax, voting.least_risk(shares, classes, losses[cost]))
         wrong = answers[cost] != test[1]
         missed, alarms = wrong[test[1] == second].mean(), wrong[test[1] == first].mean()
-        finding = (
-            f"A miss costs {cost:g}: {missed:.1%} of {second} missed, "
-            f"false alarms on {alarms:.1%} of {first}"
+        finding = tr(
+            t"A miss costs {cost:g}: {missed:.1%} of {second} missed, "
+            t"false alarms on {alarms:.1%} of {first}"
         )
         ax.set_title(as_text(finding))
-        return f"Minimum-risk regions. {finding}."
+        return tr(t"Minimum-risk regions. {finding}.")
 
-    return Slider(figure, draw, cost=Control("cost of a miss", list(losses), 5))
+    return Slider(figure, draw, cost=Control(tr("cost of a miss"), list(losses), 5))
 
 
 def reject_slider(train: Labeled, test: Labeled, k: int) -> Slider:
@@ -120,18 +124,20 @@ def reject_slider(train: Labeled, test: Labeled, k: int) -> Slider:
     figure, ax = new_figure(size=SIZE)
     plane.frame(ax)
     plane.samples(ax)
-    plane.legend(figure, Patch(fc="white", ec=INK, label="rejected"))
+    plane.legend(figure, Patch(fc="white", ec=INK, label=tr("rejected")))
 
     def draw(needed: int) -> str:
         plane.regions(ax, np.where(top_votes >= needed, decisions, -1))
         accepted = test_votes >= needed
         out, error = 1 - accepted.mean(), np.sum(wrong & accepted) / max(accepted.sum(), 1)
-        finding = f"{needed} of {k} votes needed: {out:.1%} rejected, {error:.1%} of the rest wrong"
+        finding = tr(
+            t"{needed} of {k} votes needed: {out:.1%} rejected, {error:.1%} of the rest wrong"
+        )
         ax.set_title(finding)
-        return f"Decision regions with a white band of rejected points. {finding}."
+        return tr(t"Decision regions with a white band of rejected points. {finding}.")
 
     return Slider(
-        figure, draw, needed=Control("votes needed", range(k // 2 + 1, k + 1), k - k // 5)
+        figure, draw, needed=Control(tr("votes needed"), range(k // 2 + 1, k + 1), k - k // 5)
     )
 
 
@@ -143,12 +149,12 @@ def show_spreads(X: ArrayLike, names: list[str]) -> Picture:
     ax.plot(spreads[order], range(len(order)), "o", color=style.BLUE)
     ax.plot(spreads.max(), len(order) - 1, "D", color=style.ORANGE, ms=8)
     ax.set_yticks(range(len(order)), [as_text(names[column]) for column in order])
-    ax.set(xscale="log", xlabel="standard deviation, in the feature's own unit")
+    ax.set(xscale="log", xlabel=tr("standard deviation, in the feature's own unit"))
     ax.grid(axis="y", lw=0.4)
     name, share = names[order[-1]], spreads.max() ** 2 / (spreads**2).sum()
-    finding = f"{name} holds {share:.1%} of the variance"
+    finding = tr(t"{name} holds {share:.1%} of the variance")
     ax.set_title(as_text(finding))
-    return Picture.of(figure, f"The spread of each feature: {finding}.")
+    return Picture.of(figure, tr(t"The spread of each feature: {finding}."))
 
 
 def show_concentration(distances: dict[int, Floats]) -> Picture:
@@ -156,8 +162,9 @@ def show_concentration(distances: dict[int, Floats]) -> Picture:
     figure, axes = new_figure(len(distances), size=(9, 2.8), sharex=True)
     for ax, (d, values) in zip(axes, distances.items()):
         ax.hist(values / values.mean(), bins=np.linspace(0, 2.2, 67), color=style.BLUE)
-        ax.set(xlabel="distance / mean distance", yticks=[])
-        ax.set_title(f"d = {d}\nnearest / farthest = {values.min() / values.max():.2f}", size=10)
-    axes[0].set_ylabel("number of samples")
-    figure.suptitle("With many independent features, every sample is about equally far away")
-    return Picture.of(figure, "Histograms of distances, which narrow to a spike as d grows.")
+        ax.set(xlabel=tr("distance / mean distance"), yticks=[])
+        ratio = values.min() / values.max()
+        ax.set_title(tr(t"d = {d}\nnearest / farthest = {ratio:.2f}"), size=10)
+    axes[0].set_ylabel(tr("number of samples"))
+    figure.suptitle(tr("With many independent features, every sample is about equally far away"))
+    return Picture.of(figure, tr("Histograms of distances, which narrow to a spike as d grows."))

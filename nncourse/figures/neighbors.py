@@ -6,6 +6,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import Circle
 from numpy.typing import ArrayLike
 
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers
 from nncourse.figures._kit.slider import Control, Slider
 from nncourse.figures._kit.style import GRAY, INK, as_text
@@ -33,15 +34,16 @@ def petal_slider(X: ArrayLike, y: ArrayLike, names: Names = None) -> Slider:
         query = np.array([length, width])
         distances, neighbors = model.kneighbors([query])
         draw_neighborhood(ax, plane, query, neighbors[0])
-        finding = f"The nearest flower is {distances[0, 0]:.2f} away: {model.predict([query])[0]}"
+        distance, species = distances[0, 0], model.predict([query])[0]
+        finding = tr(t"The nearest flower is {distance:.2f} away: {species}")
         ax.set_title(as_text(finding))
-        return f"A star at ({length}, {width}), joined to its nearest neighbor. {finding}."
+        return tr(t"A star at ({length}, {width}), joined to its nearest neighbor. {finding}.")
 
     return Slider(
         figure,
         draw,
-        length=Control("petal length (cm)", [n / 10 for n in range(10, 71)], 3.1),
-        width=Control("petal width (cm)", [n / 10 for n in range(1, 26)], 1.6),
+        length=Control(tr("petal length (cm)"), [n / 10 for n in range(10, 71)], 3.1),
+        width=Control(tr("petal width (cm)"), [n / 10 for n in range(1, 26)], 1.6),
     )
 
 
@@ -57,9 +59,16 @@ def vote_slider(X: ArrayLike, y: ArrayLike, query: ArrayLike, names: Names = Non
     def draw(k: int) -> str:
         draw_neighborhood(ax, plane, point, neighbors[:k])
         votes = np.bincount(plane.codes[neighbors[:k]], minlength=len(plane.classes))
-        count = ", ".join(f"{n} for {label}" for n, label in zip(votes, plane.classes))
-        finding = f"k = {k}: {count}, so {model.set_params(k=k).predict([point])[0]} wins"
+        count = tr(", ", "list").join(
+            tr(t"{n} for {label}") for n, label in zip(votes, plane.classes)
+        )
+        winner = model.set_params(k=k).predict([point])[0]
+        finding = tr(t"k = {k}: {count}, so {winner} wins")
+        if np.sum(votes == votes.max()) > 1:
+            finding = tr(t"k = {k}: {count}. A tie, so {winner} wins by its nearer neighbor")
         ax.set_title(as_text(finding))
-        return f"A query and the circle that holds its neighbors. {finding}."
+        return tr(t"A query and the circle that holds its neighbors. {finding}.")
 
-    return Slider(figure, draw, k=Control("neighbors k", range(1, model.k + 1), min(5, model.k)))
+    return Slider(
+        figure, draw, k=Control(tr("neighbors k"), range(1, model.k + 1), min(5, model.k))
+    )

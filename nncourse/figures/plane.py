@@ -15,6 +15,7 @@ from scipy.ndimage import uniform_filter
 
 from nncourse._support.checks import as_samples
 from nncourse._support.labels import encode_labels
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers
 from nncourse.figures._kit.fonts import choose_fonts
 from nncourse.figures._kit.picture import Picture
@@ -49,7 +50,7 @@ class Plane:
         self.X = as_samples(X)
         if self.X.shape[1] != 2:
             raise ValueError(
-                f"A plane shows 2 features, not {self.X.shape[1]}. Choose two columns."
+                tr(t"A plane shows 2 features, not {self.X.shape[1]}. Choose two columns.")
             )
         self.classes, self.codes = encode_labels(y, len(self.X))
         self.names = ["$x_1$", "$x_2$"] if names is None else [wrapped(name, 36) for name in names]
@@ -143,10 +144,10 @@ class Plane:
         ax.contour(*self.ticks, square, [level], **style)
 
 
-def mark_query(ax: Axes, x: ArrayLike, label: str = "query") -> Artist:
+def mark_query(ax: Axes, x: ArrayLike, label: str | None = None) -> Artist:
     """The point to classify: a black star, in every chapter."""
     style: dict[str, Any] = {"ms": 15, "color": INK, "mec": "white", "mew": 0.6, "zorder": 6}
-    return ax.plot(*np.asarray(x), "*", label=label, **style)[0]
+    return ax.plot(*np.asarray(x), "*", label=tr("query") if label is None else label, **style)[0]
 
 
 def show_samples(
@@ -159,7 +160,7 @@ def show_samples(
     plane.samples(ax)
     plane.legend(figure, *([] if query is None else [mark_query(ax, query)]))
     ax.set_title(as_text(title))
-    return Picture.of(figure, f"A scatter plot of {len(plane.X)} labeled samples. {title}.")
+    return Picture.of(figure, tr(t"A scatter plot of {len(plane.X)} labeled samples. {title}."))
 
 
 def show_regions(
@@ -170,4 +171,4 @@ def show_regions(
     figure, ax = plane.figure()
     plane.regions(ax, plane.decide(model))
     ax.set_title(as_text(title))
-    return Picture.of(figure, f"Samples over a classifier's decision regions. {title}.")
+    return Picture.of(figure, tr(t"Samples over a classifier's decision regions. {title}."))

@@ -12,6 +12,7 @@ from IPython import InteractiveShell, get_ipython
 from IPython.display import display
 from ipywidgets import HTML, Box, ValueWidget, VBox
 
+from nncourse._support.language import tr
 from nncourse._support.save_hook import SLIDER_MARK
 from nncourse.figures._kit.picture import DRAWING, Picture
 
@@ -27,8 +28,8 @@ def show_live(
     controls: dict[str, ValueWidget], picture_for: Callable[..., Picture], first: Picture
 ) -> None:
     """Display the controls above picture_for(**their values)."""
-    labels = ", ".join(control.description for control in controls.values())
-    note = f"Run this cell to get its controls: {labels}."
+    labels = tr(", ", "list").join(control.description for control in controls.values())
+    note = tr(t"Run this cell to get its controls: {labels}.")
     heading = f'<p class="nncourse-asleep"><i>{escape(note)}</i></p>'
     screen = HTML(STYLE + heading + first.html())
 

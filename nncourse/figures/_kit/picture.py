@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from nncourse._support.files import save_new
+from nncourse._support.language import tr
 from nncourse.figures._kit.fonts import choose_fonts
 
 # matplotlib is not thread-safe, and JupyterLab moves sliders on a second thread while cells run.
@@ -49,7 +50,7 @@ class Picture:
         """
         path, file = Path(path), BytesIO()
         if (suffix := path.suffix.lower()) not in METADATA:
-            raise ValueError(f"The name {path.name!r} must end in .png, .pdf or .svg.")
+            raise ValueError(tr(t"The name {path.name!r} must end in .png, .pdf or .svg."))
         figure, dpi = self.figure, PRINT_DPI
         if figure is None:
             figure, dpi = Figure(dpi=100), 100
@@ -59,7 +60,7 @@ class Picture:
         return save_new(path, file.getvalue())
 
     def __repr__(self) -> str:
-        return f"Figure: {self.alt}"
+        return tr(t"Figure: {self.alt}")
 
     def html(self) -> str:
         """An <img> element that holds the picture."""

@@ -10,6 +10,7 @@ from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
+from nncourse._support.language import tr
 from nncourse.figures._kit.fonts import choose_fonts
 from nncourse.figures._kit.live import show_live
 from nncourse.figures._kit.picture import DRAWING, Picture, encode, lay_out
@@ -17,7 +18,10 @@ from nncourse.figures._kit.picture import DRAWING, Picture, encode, lay_out
 
 @dataclass(frozen=True)
 class Control:
-    """One slider over the given values, or a row of buttons if they are all text."""
+    """One slider over the given values, or a row of buttons if they are all text.
+
+    A button shows its value's translation, if `mark` has entered one. `draw` gets the value itself.
+    """
 
     label: str
     values: Sequence[Any]
@@ -26,8 +30,9 @@ class Control:
     def widget(self) -> ipywidgets.ValueWidget:
         is_text = all(isinstance(value, str) for value in self.values)
         kind = ipywidgets.ToggleButtons if is_text else ipywidgets.SelectionSlider
+        labels = [f"{v:g}" if isinstance(v, float) else str(v) for v in self.values]
         return kind(
-            options=[(f"{v:g}" if isinstance(v, float) else str(v), v) for v in self.values],
+            options=list(zip(map(tr, labels) if is_text else labels, self.values)),
             value=self.start,
             description=self.label,
             style={"description_width": "11em"},
