@@ -11,6 +11,7 @@ from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 
 from nncourse._support.language import catalog_file
+from nncourse.homework.exercise import catalog as exercises
 from tools.course import ROOT
 
 SOURCES = sorted((ROOT / "nncourse").rglob("*.py"))
@@ -53,6 +54,9 @@ def package_texts():
     for path in SOURCES:
         for key, context in marked_texts(path.read_text(encoding="utf-8")):
             yield key, context, path.relative_to(ROOT).as_posix()
+    for exercise in exercises().values():
+        for key in exercise.texts():
+            yield key, None, exercise.module.replace(".", "/") + ".py"
 
 
 def read_catalog():

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from nncourse._support.language import tr
 from nncourse.homework.exercise import Exercise, Function
 from nncourse.homework.forms import MALFORMED
 from nncourse.homework.trials import Trial, trials
+from nncourse.homework.wording import advice_in
 
 BY_HAND = "Work through this case by hand. At which step does your code get something else?"
 
@@ -45,7 +47,7 @@ def advise(exercise: Exercise, results: list[Trial], is_rescaled: bool) -> str:
 
 
 def _advice_of(mistake: Function) -> str:
-    return " ".join(str(mistake.__doc__).split())
+    return tr(advice_in(mistake))
 
 
 def _acts_like(exercise: Exercise, mistake: Function, results: list[Trial]) -> bool:

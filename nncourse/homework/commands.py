@@ -10,6 +10,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from nncourse._support.language import tr
 from nncourse.homework.exercise import Exercise, Function, catalog
 from nncourse.homework.judge import Status, Verdict, judge
 
@@ -47,7 +48,7 @@ def hint(function: Function) -> None:
     _hints_given[exercise.name] += 1
     given, total = _hints_given[exercise.name], len(exercise.hints)
     for number, text in enumerate(exercise.hints[:given], start=1):
-        display(Note(f"Hint {number} of {total}.", text))
+        display(Note(f"Hint {number} of {total}.", tr(text)))
     if given < total:
         display(Note("Still stuck?", "Run this cell again for the next hint."))
     else:

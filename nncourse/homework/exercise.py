@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from nncourse.homework import exercises
+from nncourse.homework import exercises, wording
 from nncourse.homework.forms import Form
 
 type Function = Callable[..., Any]
@@ -64,7 +64,13 @@ class Exercise:
 
     @property
     def source(self) -> str:
-        return inspect.getsource(self.solution).strip()
+        """The worked answer, with its docstring and comments in the chosen language."""
+        return wording.translated(inspect.getsource(self.solution).strip())
+
+    def texts(self) -> list[str]:
+        """All that a student may read of this exercise, in English."""
+        in_solution = wording.texts_in(inspect.getsource(self.solution))
+        return [*in_solution, *self.hints, *map(wording.advice_in, self.mistakes)]
 
     def all_cases(self) -> tuple[list[Case], list[Case]]:
         """The ordinary cases, and the same in other units."""
