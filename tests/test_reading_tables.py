@@ -130,6 +130,11 @@ def test_utf_8_is_not_taken_for_gbk(read, name):
         assert read(unicodedata.normalize(form, CLEAN.replace("fig", name))).y[0] == name
 
 
+@pytest.mark.parametrize("spelling", ["Fig.", "ｆｉｇ"])
+def test_an_odd_spelling_in_the_first_row_makes_no_header(read, spelling):
+    assert read(lines().replace("fig", spelling, 1)).y.tolist() == Y
+
+
 def test_numbers_as_column_names(read):
     assert read(pd.DataFrame(np.column_stack([X, NUMBERS])).to_csv(index=False)).X.tolist() == X
     assert read(pd.DataFrame(np.column_stack([X, NUMBERS])).to_csv()).X.tolist() == X
@@ -351,6 +356,13 @@ def test_an_open_document_workbook(read):
         book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         book.writestr("content.xml", f'<table:table table:name="a">{"".join(rows)}</table:table>')
     assert read(file.getvalue(), "a.ods").X.tolist() == X
+
+
+def test_damage_that_makes_the_workbook_library_panic(read):
+    content = (Path(__file__).parent / "files" / "merged.xls").read_bytes()
+    merged_cells = b"\xe5\x00\x12\x00\x02"  # the record's type, length and count
+    with pytest.raises(ValueError, match="damaged"):
+        read(content.replace(merged_cells, merged_cells[:-1] + b"\x09"), "a.xls")
 
 
 def test_huge_files_are_refused_unread(read, tmp_path):

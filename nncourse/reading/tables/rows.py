@@ -11,6 +11,7 @@ from nncourse.reading.tables.splitting import Row, Rows, commonest, gather
 from nncourse.reading.tables.table import (
     Column,
     Table,
+    class_key,
     is_label_name,
     is_missing,
     is_number,
@@ -69,11 +70,14 @@ def _mostly(flags: map) -> bool:
 
 
 def _word(row: Row, n: int) -> str:
-    return row.cells[n].strip().casefold() if n < len(row.cells) else ""
+    return class_key(row.cells[n]).casefold() if n < len(row.cells) else ""
 
 
 def _word_counts(rows: Rows, n: int) -> Counter[str]:
-    return Counter(filter(None, map(str.casefold, map(str.strip, rows.grid[:, n]))))
+    counts: Counter[str] = Counter()
+    for cell, count in Counter(filter(str.strip, rows.grid[:, n])).items():
+        counts[class_key(cell).casefold()] += count
+    return counts
 
 
 def to_table(rows: Rows, header: Header) -> Table:

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -19,7 +18,6 @@ from nncourse.reading.tables.table import MAX_BYTES, MAX_CELLS, TEXT, is_number,
 ENCODINGS = ["ascii", "utf_8", "utf_16", "gb18030"]  # by preference: é in UTF-8 is 茅 in GBK
 SEPARATORS = ["\t", ";", ",", "，"]
 SPACES, GAPS = " ", "  "  # aligned columns; between gaps, a name may hold single spaces
-DAMAGED_ZIP = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError
 RUN_TOGETHER = re.compile(r"\s*[-+]?[\d.,]+[\s;]+\S")  # a number with the next cell stuck to it
 
 
@@ -151,7 +149,9 @@ def workbook_rows(content: bytes, sheet: str | None) -> tuple[Rows, list[str]]:
             raise ValueError(f"There is no sheet {sheet!r}, only {listing(map(repr, names))}.")
         visible = [tab.name for tab in tabs if tab.visible == calamine.SheetVisibleEnum.Visible]
         sheets = {name: _sheet_rows(book, name) for name in ([sheet] if sheet else visible)}
-    except (calamine.CalamineError, *DAMAGED_ZIP) as error:
+    except ValueError, KeyboardInterrupt, MemoryError:
+        raise
+    except BaseException as error:  # on some damage calamine panics, which is no Exception
         raise ValueError(
             f"The workbook is damaged, locked or not a workbook ({error}). Save it again as .xlsx."
         ) from None
