@@ -105,15 +105,15 @@ def _arff_table(text: str) -> Table:
 
     output = re.search(r"(?im)^@outputs? +(\S+) *$", text)
     text = re.sub(r"(?im)^@(in|out)put.*", "", re.sub(r"(?<=\S){", " {", text))
-    escaped = text.encode("ascii", "xmlcharrefreplace").decode()  # SciPy holds classes as ASCII
+    escaped = text.encode("ascii", "xmlcharrefreplace")  # SciPy holds classes as ASCII
     with _or_else("Only dense ARFF or KEEL files with numeric and nominal attributes are read."):
-        data, _ = loadarff(io.StringIO(escaped))
+        data, _ = loadarff(io.TextIOWrapper(io.BytesIO(escaped), "ascii"))
     if not data.size:
         raise ValueError(NO_SAMPLES)
     columns = [Column(html.unescape(name), data[name]) for name in data.dtype.names]
     nominal = [column for column in columns if column.cells.dtype != float]
     for column in nominal:
-        column.cells = np.array([html.unescape(cell) for cell in column.cells.astype(str)], TEXT())
+        column.cells = np.fromiter(map(html.unescape, column.cells.astype(TEXT())), TEXT())
     table = Table(columns, label=columns[-1] if nominal == columns[-1:] else None)
     table.label = table.find(output[1], "@outputs") if output else table.label
     return table

@@ -16,7 +16,7 @@ def lacks_label(column: Column) -> np.ndarray:
     if column.cells.dtype == float:
         return ~np.isfinite(column.values)
     missing = set(filter(is_missing, set(column.cells)))
-    if column.words.size and all(re.fullmatch("[A-Z]{2}", word) for word in set(column.words)):
+    if column.is_word.any() and all(re.fullmatch("[A-Z]{2}", word) for word in set(column.words)):
         missing.discard("NA")
     return np.isin(column.cells, list(missing))
 
@@ -37,9 +37,9 @@ def to_labels(table: Table, column: Column, rows: np.ndarray) -> np.ndarray:
                 f"{values[values % 1 != 0][0]}, and not classes. Choose another with label=."
             )
     tidy = {cell: unicodedata.normalize("NFC", str(cell).strip()) for cell in set(column.cells)}
-    labels = [tidy[cell] for cell in column.cells[rows]]
+    counts = Counter(tidy[column.cells[row]] for row in rows)
     spellings: dict[str, list[str]] = {}
-    for label, _ in Counter(labels).most_common():
+    for label, _ in counts.most_common():
         spellings.setdefault(class_key(label), []).append(label)
     usual = {label: group[0] for group in spellings.values() for label in group}
     table.notes += [
@@ -50,4 +50,5 @@ def to_labels(table: Table, column: Column, rows: np.ndarray) -> np.ndarray:
     folded = Counter(key.casefold() for key in spellings)
     if alike := sorted(group[0] for key, group in spellings.items() if folded[key.casefold()] > 1):
         table.notes.append(f"kept {listing(map(repr, alike))} apart: in a short code, case counts")
-    return np.array([usual[label] for label in labels])
+    labels = (usual[tidy[column.cells[row]]] for row in rows)
+    return np.fromiter(labels, np.array(list(usual.values())).dtype, len(rows))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress, islice
 
 import numpy as np
 
@@ -48,7 +49,7 @@ def same_groups(a: Column, b: Column) -> bool:
     if not 1 < len(a.kinds) == len(b.kinds) <= 2 * len(b.cells) / 3:
         return False
     rows = ~(lacks_label(a) | lacks_label(b))
-    pairs = set(zip(*((c.cells if c.is_text else c.values)[rows] for c in (a, b))))
+    pairs = set(compress(zip(*(c.cells if c.is_text else c.values for c in (a, b))), rows))
     return len({(class_key(str(p)), class_key(str(q))) for p, q in pairs}) == len(b.kinds)
 
 
@@ -142,11 +143,11 @@ def chosen_features(table: Table, wanted: Sequence[str | int]) -> list[Column]:
 def _why_no_feature(column: Column) -> str:
     if _has_id_name(column):
         return f"left out {column.name!r}: an id, not a measurement"
-    if not column.numbers.size and not column.words.size and column.cells.dtype != float:
+    if not column.numbers.size and not column.is_word.any() and column.cells.dtype != float:
         return f"left out {column.name!r}: empty"
     # "1.5 cm" is a feature with a mistake in it. It stays, so that the mistake is reported.
-    measured = sum(bool(NUMBER_WITH_UNIT.fullmatch(word)) for word in column.words[:200])
-    if column.is_text and 2 * measured <= len(column.words[:200]):
+    has_unit = [bool(NUMBER_WITH_UNIT.fullmatch(word)) for word in islice(column.words, 200)]
+    if column.is_text and 2 * sum(has_unit) <= len(has_unit):
         return f"left out {column.name!r}: text, not numbers"
     is_label = is_label_name(column.name) and is_apt(column)
     return f"left out {column.name!r}: the classes" if is_label else ""
@@ -154,7 +155,8 @@ def _why_no_feature(column: Column) -> str:
 
 def _may_be_id(column: Column) -> bool:
     values = column.numbers
-    return column.is_whole and np.median(values) >= 1000 and len(set(values)) > 0.8 * len(values)
+    is_large = column.is_whole and bool(np.median(values) >= 1000)
+    return is_large and len(column.kinds) > 0.8 * len(values)
 
 
 def _has_id_name(column: Column) -> bool:

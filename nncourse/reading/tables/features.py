@@ -29,7 +29,7 @@ def settle_marks(table: Table, features: list[Column], decimal: str | None) -> N
 def _refuse_doubtful_marks(table: Table, features: list[Column]) -> None:
     """1,234 and 1.234 are near 1 or above 1,000. A cell such as 0,5 or 0.5 may settle it."""
     has_commas, has_points = (any(_numbers_with(mark, features)) for mark in ",.")
-    for mark, other in [",.", ".,"]:
+    for mark, other in [(",", "."), (".", ",")]:
         is_clear = any(not GROUPED[other].fullmatch(c) for *_, c in _numbers_with(mark, features))
         if is_clear and not (has_commas and has_points):
             continue
@@ -65,8 +65,8 @@ def complete_rows(table: Table, features: list[Column], drop_incomplete: bool) -
     bad = {column: mask for column, mask in bad.items() if mask.any()}
     incomplete = np.any([np.zeros(len(table), bool), *bad.values()], axis=0)
     incomplete[list(table.misshapen)] = True
-    rows, kept = np.flatnonzero(incomplete), np.flatnonzero(~incomplete)
-    if not rows.size:
+    rows, kept = np.flatnonzero(incomplete).tolist(), np.flatnonzero(~incomplete)
+    if not rows:
         return kept
     left = Column("", label.cells[kept]).kinds if label else []
     lost = listing(sorted(set(label.kinds) - set(left))) if label else ""

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -101,14 +101,20 @@ class Column:
         return self.values[np.isfinite(self.values)]
 
     @cached_property
-    def words(self) -> np.ndarray:
-        """The cells that are neither numbers nor missing."""
-        others = np.strings.strip(self.cells[np.isnan(self.values)].astype(TEXT, copy=False))
-        return others[~np.isin(others, list(filter(is_missing, set(others))))]
+    def is_word(self) -> np.ndarray:
+        """True for the cells that are neither numbers nor missing."""
+        mask = np.isnan(self.values)
+        for row in np.flatnonzero(mask):
+            mask[row] = not is_missing(self.cells[row])
+        return mask
 
     @property
+    def words(self) -> Iterator[str]:
+        return (self.cells[row].strip() for row in np.flatnonzero(self.is_word))
+
+    @cached_property
     def is_text(self) -> bool:
-        return len(self.words) > len(self.numbers)
+        return bool(self.is_word.sum() > np.isfinite(self.values).sum())
 
     @cached_property
     def is_whole(self) -> bool:
