@@ -1,0 +1,26 @@
+// Only the parts of MathJax that build.py copies. Its menu and speech would not work from disk.
+window.MathJax = {
+  loader: {
+    load: ["input/tex", "output/chtml", "a11y/assistive-mml"],
+    paths: { fonts: "[mathjax]/fonts" },
+  },
+  options: { processHtmlClass: "math" },
+  output: { displayOverflow: "linebreak" },
+  startup: {
+    ready() {
+      delete MathJax.config.options.menuOptions; // assistive-mml sets them even without a menu
+      MathJax.startup.defaultReady();
+    },
+    pageReady() {
+      document.addEventListener("toggle", typesetUnfolded, { capture: true });
+      return typesetUnfolded();
+    },
+  },
+};
+
+// The folded solutions hold thousands of formulas, which can wait until they are opened.
+function typesetUnfolded() {
+  const formulas = [...document.querySelectorAll(".math:not(details:not([open]) *, .seen)")];
+  formulas.forEach((formula) => formula.classList.add("seen"));
+  return formulas.length ? MathJax.typesetPromise(formulas) : Promise.resolve();
+}
