@@ -15,6 +15,7 @@ from scipy.special import betainc, gammaln
 
 from nncourse._support.blocks import row_blocks
 from nncourse._support.checks import as_count
+from nncourse._support.language import tr
 from nncourse._support.probabilities import as_bayes_error, as_probabilities, as_rates
 from nncourse._support.types import Floats
 
@@ -123,8 +124,9 @@ def reject_risk(posteriors: ArrayLike, k: int, needed: int) -> tuple[Rate, Rate]
     """
     p = as_probabilities(posteriors, "posteriors")
     if not as_count(k, "k") / 2 < as_count(needed, "needed") <= k:
+        least = k // 2 + 1
         raise ValueError(
-            f"needed must be a majority of the {k} votes, from {k // 2 + 1} to {k}, not {needed}."
+            tr(t"needed must be a majority of the {k} votes, from {least} to {k}, not {needed}.")
         )
     accepted = _at_least(needed, k, p)
     return _disagreement(p, accepted), _plain(np.maximum(1 - accepted.sum(axis=-1), 0))
@@ -171,9 +173,12 @@ def _tallies(k: int, c: int) -> Floats:
     """Every way to share k votes among c classes: put c − 1 fences into a row of k votes."""
     count = comb(k + c - 1, c - 1)
     if count * c > LARGEST_TABLE:
+        limit = LARGEST_TABLE // c
         raise ValueError(
-            f"{k} votes can fall among {c} classes in too many ways to add up: the limit is "
-            f"{LARGEST_TABLE // c:,}. Lower k, or measure the error on a large sample."
+            tr(
+                t"{k} votes can fall among {c} classes in too many ways to add up: the limit is "
+                t"{limit:,}. Lower k, or measure the error on a large sample."
+            )
         )
     fences = np.array(list(combinations(range(k + c - 1), c - 1)))
     return np.diff(fences, prepend=-1, append=k + c - 1) - 1.0

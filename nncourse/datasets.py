@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris, load_sample_image, make_moons
 
 from nncourse._support.checks import as_count
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Labeled
 
 IRIS_PETALS = ("petal length (cm)", "petal width (cm)")
@@ -92,12 +93,14 @@ def photo_patches(n: int, size: int, random_state: int = 0) -> Labeled:
     photos = np.stack([load_sample_image(f"{name}.jpg") for name in names])
     n, size, height = as_count(n, "n"), as_count(size, "size"), photos.shape[1]
     if size > height:
-        raise ValueError(f"size = {size} is too large: the photographs are {height} pixels high.")
+        raise ValueError(
+            tr(t"size = {size} is too large: the photographs are {height} pixels high.")
+        )
     squares = sliding_window_view(photos, (size, size, 3), axis=(1, 2, 3))
     places = squares.shape[:3]  # photograph, top row, left column
     available = math.prod(places)
     if n > available:
-        raise ValueError(f"n = {n} is too many: the photographs hold {available} such patches.")
+        raise ValueError(tr(t"n = {n} is too many: the photographs hold {available} such patches."))
     chosen = np.random.default_rng(random_state).choice(available, n, replace=False)
     photo, top, left = np.unravel_index(chosen, places)
     return squares[photo, top, left].reshape(n, -1) / 255, names[photo]

@@ -15,6 +15,7 @@ from scipy.stats import qmc
 
 from nncourse import bounds
 from nncourse._support.checks import as_count, as_samples
+from nncourse._support.language import tr
 from nncourse._support.probabilities import as_bayes_error, as_probabilities
 from nncourse._support.types import Floats, Integers, Seed
 
@@ -81,7 +82,9 @@ class Gaussians(Distribution):
         self.means = as_samples(means, "means").copy()
         self.n_classes, self.n_features = self.means.shape
         if self.n_classes < 2:
-            raise ValueError("means needs a row for each of two or more classes, as [[-1], [1]].")
+            raise ValueError(
+                tr("means needs a row for each of two or more classes, as [[-1], [1]].")
+            )
         self.priors = _as_shares(priors, "priors", self.n_classes)
 
     def posterior(self, X: ArrayLike) -> Floats:
@@ -140,8 +143,10 @@ class _OnUnitInterval(Distribution):
         outside = np.flatnonzero((x < 0) | (x > 1))
         if len(outside):
             raise ValueError(
-                f"X holds {x[outside[0]]} in row {outside[0]}, where no class occurs and there is "
-                "no posterior. Give points from 0 to 1."
+                tr(
+                    t"X holds {x[outside[0]]} in row {outside[0]}, where no class occurs and "
+                    t"there is no posterior. Give points from 0 to 1."
+                )
             )
         return x
 
@@ -228,5 +233,7 @@ def _as_shares(shares: ArrayLike | None, name: str, count: int) -> Floats:
     if shares is None:
         return np.full(count, 1 / count)
     if np.shape(shares) != (count,):
-        raise ValueError(f"{name} must list {count} numbers, but its shape is {np.shape(shares)}.")
+        raise ValueError(
+            tr(t"{name} must list {count} numbers, but its shape is {np.shape(shares)}.")
+        )
     return as_probabilities(shares, name)

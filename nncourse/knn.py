@@ -13,6 +13,7 @@ from nncourse._support.blocks import row_blocks
 from nncourse._support.checks import as_neighbor_count, as_samples
 from nncourse._support.estimator import Classifier, all_or_nothing, estimator_samples
 from nncourse._support.labels import encode_labels
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers, Neighbors
 from nncourse.search.index import NeighborIndex
 
@@ -86,7 +87,9 @@ class NeighborVote(Classifier, NeighborModel):
     def predict_or_reject(self, X: ArrayLike, min_share: float) -> tuple[np.ndarray, np.ndarray]:
         """The predicted labels, and True for each whose share of the vote is at least min_share."""
         if not 0 <= min_share <= 1:
-            raise ValueError(f"min_share is a share of the vote, from 0 to 1, not {min_share!r}.")
+            raise ValueError(
+                tr(t"min_share is a share of the vote, from 0 to 1, not {min_share!r}.")
+            )
         voters = self._voters(X)
         shares = [votes.max(axis=1) / votes.sum(axis=1) for votes, _ in self._polls(*voters)]
         return self.predict_from(*voters), np.concatenate(shares) >= min_share - voting.TIE
@@ -112,8 +115,10 @@ def _shares(votes: Floats, neighbor_classes: Integers) -> Floats:
 def _as_loss(loss: ArrayLike, c: int) -> Floats:
     if np.shape(loss) != (c, c):
         raise ValueError(
-            f"loss must be {c} by {c}, a row for each decision and a column for each true class, "
-            f"but its shape is {np.shape(loss)}."
+            tr(
+                t"loss must be {c} by {c}, a row for each decision and a column for each true "
+                t"class, but its shape is {np.shape(loss)}."
+            )
         )
     return as_samples(loss, "loss")
 

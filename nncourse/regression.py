@@ -11,6 +11,7 @@ from sklearn.utils import check_array
 from nncourse import voting
 from nncourse._support.blocks import row_blocks
 from nncourse._support.estimator import all_or_nothing, estimator_samples
+from nncourse._support.language import tr
 from nncourse._support.types import Floats
 from nncourse.knn import NeighborModel
 
@@ -59,14 +60,20 @@ class KNNRegressor(MultiOutputMixin, RegressorMixin, NeighborModel):
 
 def _as_values(y: ArrayLike | None, n_samples: int) -> Floats:
     if y is None:
-        raise ValueError("Regression requires y to be passed, but the target y is None.")
+        raise ValueError(tr("Regression requires y to be passed, but the target y is None."))
     try:
         values = check_array(y, dtype=float, ensure_2d=False, ensure_all_finite=False, copy=True)
     except ValueError as error:
-        raise ValueError(f"y must hold numbers. For labels, use KNNClassifier. ({error})") from None
+        raise ValueError(
+            tr(t"y must hold numbers. For labels, use KNNClassifier. ({error})")
+        ) from None
     if len(values) != n_samples:
-        raise ValueError(f"X has {n_samples} samples, but y has {len(values)}. Give one for each.")
+        raise ValueError(
+            tr(t"X has {n_samples} samples, but y has {len(values)}. Give one for each.")
+        )
     missing = np.nonzero(~np.isfinite(values))[0]
     if missing.size:
-        raise ValueError(f"y holds NaN or infinity in row {missing[0]}. Fill that row or drop it.")
+        raise ValueError(
+            tr(t"y holds NaN or infinity in row {missing[0]}. Fill that row or drop it.")
+        )
     return values

@@ -11,6 +11,7 @@ from sklearn.base import clone
 
 from nncourse import voting
 from nncourse._support.checks import as_count
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Labeled, Seed
 from nncourse.distributions import Distribution
 from nncourse.knn import NeighborVote
@@ -103,7 +104,9 @@ class Study:
     ) -> Self:
         """Try every rule and k on source(seed, noise), in which noise changes only the labels."""
         if any(rule.get_params()["metric"] != "euclidean" for rule in rules.values()):
-            raise ValueError("The rules of a study share one search. Give all the default metric.")
+            raise ValueError(
+                tr("The rules of a study share one search. Give all the default metric.")
+            )
         validation, test = {}, {}
         for name, source in sources.items():
             errors = [

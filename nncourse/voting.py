@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers
 
 TIE = 1e-12  # scores this close, relative to the best, differ only by rounding
@@ -39,7 +40,8 @@ WEIGHTS: dict[str, Callable[[Floats], Floats]] = {
 
 def weighting(name: str) -> Callable[[Floats], Floats]:
     if name not in list(WEIGHTS):
-        raise ValueError(f"Unknown weights {name!r}. Choose one of: {', '.join(WEIGHTS)}.")
+        choices = tr(", ", "list").join(WEIGHTS)
+        raise ValueError(tr(t"Unknown weights {name!r}. Choose one of: {choices}."))
     return WEIGHTS[name]
 
 

@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 from scipy.spatial import Voronoi
 
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Labeled
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
@@ -25,7 +26,7 @@ def _draw_centers(ax: Axes, plane: Plane, model: MinimumDistanceClassifier, size
 
 
 def _center_key() -> Line2D:
-    return Line2D([], [], ls="", marker="o", ms=10, mfc="white", mec=INK, label="center")
+    return Line2D([], [], ls="", marker="o", ms=10, mfc="white", mec=INK, label=tr("center"))
 
 
 def show_centers(X: ArrayLike, y: ArrayLike, title: str, names: Names = None) -> Picture:
@@ -42,7 +43,9 @@ def show_centers(X: ArrayLike, y: ArrayLike, title: str, names: Names = None) ->
             ax.plot(*np.transpose([a, b]), "--", color=INK, lw=1.2, zorder=4)
     plane.legend(figure, _center_key())
     ax.set_title(as_text(title))
-    return Picture.of(figure, f"One center per class, with straight boundaries between. {title}.")
+    return Picture.of(
+        figure, tr(t"One center per class, with straight boundaries between. {title}.")
+    )
 
 
 def show_discriminants(centers: ArrayLike, labels: ArrayLike, name: str) -> Picture:
@@ -51,7 +54,7 @@ def show_discriminants(centers: ArrayLike, labels: ArrayLike, name: str) -> Pict
     x = np.linspace(z.min() - np.ptp(z) / 4, z.max() + np.ptp(z) / 4, 400)
     scores = np.outer(z, x) - z[:, None] ** 2 / 2
     figure, ax = new_figure()
-    ax.plot(x, scores.max(axis=0), color=PALE, lw=9, label="the largest")
+    ax.plot(x, scores.max(axis=0), color=PALE, lw=9, label=tr("the largest"))
     for code, label in enumerate(np.asarray(labels)):
         style, stretch = class_style(code), x[scores.argmax(axis=0) == code]
         ax.axvspan(stretch[0], stretch[-1], color=tint(style["color"], 0.1), lw=0, zorder=0)
@@ -63,11 +66,11 @@ def show_discriminants(centers: ArrayLike, labels: ArrayLike, name: str) -> Pict
             label=as_text(label),
             **style,
         )
-    ax.set(xlabel=as_text(name), ylabel="discriminant $d_i(x)$", xlim=x[[0, -1]])
-    ax.set_title("Each line is highest exactly where its center (marker) is nearest")
+    ax.set(xlabel=as_text(name), ylabel=tr("discriminant $d_i(x)$"), xlim=x[[0, -1]])
+    ax.set_title(tr("Each line is highest exactly where its center (marker) is nearest"))
     figure.legend(loc="outside lower center", ncols=len(z) + 1)
     return Picture.of(
-        figure, "One straight line per class. The highest changes halfway between centers."
+        figure, tr("One straight line per class. The highest changes halfway between centers.")
     )
 
 
@@ -89,14 +92,16 @@ def centers_slider(train: Labeled, test: Labeled) -> Slider:
         model, decisions, error = fitted(count)
         plane.regions(ax, decisions)
         _draw_centers(ax, plane, model, size=30 + 110 / np.sqrt(count))
-        which = "Every sample a center" if count == largest else f"Centers per class: {count}"
-        ax.set_title(f"{which}. Test error {error:.1%}")
-        return f"Regions with piecewise-linear boundaries. {ax.get_title('left')}."
+        finding = tr(t"Centers per class: {count}. Test error {error:.1%}")
+        if count == largest:
+            finding = tr(t"Every sample a center. Test error {error:.1%}")
+        ax.set_title(finding)
+        return tr(t"Regions with piecewise-linear boundaries. {finding}.")
 
     counts = [count for count in (1, 2, 3, 4, 6, 10, 20, 40) if count < largest] + [largest]
     for count in counts:
         fitted(count)
-    return Slider(figure, draw, count=Control("centers per class", counts, min(2, largest)))
+    return Slider(figure, draw, count=Control(tr("centers per class"), counts, min(2, largest)))
 
 
 def cell_walls(points: Floats) -> Floats:
@@ -115,5 +120,7 @@ def show_voronoi(X: ArrayLike, y: ArrayLike, names: Names = None) -> Picture:
     figure, ax = plane.figure(size=(7, 4.6), s=40)
     plane.regions(ax, plane.decide(KNNClassifier().fit(X, y)))
     ax.add_collection(LineCollection(list(cell_walls(plane.X)), colors=GRAY, lw=0.5), autolim=False)
-    ax.set_title("The 1-NN boundary is made of the walls between cells of different classes")
-    return Picture.of(figure, "Voronoi cells: a polygon around each sample, tinted by its class.")
+    ax.set_title(tr("The 1-NN boundary is made of the walls between cells of different classes"))
+    return Picture.of(
+        figure, tr("Voronoi cells: a polygon around each sample, tinted by its class.")
+    )

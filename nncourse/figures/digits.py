@@ -7,6 +7,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Labeled
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
@@ -51,8 +52,8 @@ def show_digits(X: Floats, y: np.ndarray, per_digit: int = 3) -> Picture:
         chosen = [np.flatnonzero(y == digit)[row] for digit in np.unique(y)]
         sheet.add(X[chosen], y[chosen], None, row=row)
     sheet.draw()
-    ax.set_title("Each digit is 64 gray levels, so one point in 64 dimensions")
-    return Picture.of(figure, "Blurry 8 by 8 images of the handwritten digits 0 to 9.")
+    ax.set_title(tr("Each digit is 64 gray levels, so one point in 64 dimensions"))
+    return Picture.of(figure, tr("Blurry 8 by 8 images of the handwritten digits 0 to 9."))
 
 
 def mistakes_slider(train: Labeled, test: Labeled, max_k: int = 9, shown: int = 5) -> Slider:
@@ -71,12 +72,14 @@ def mistakes_slider(train: Labeled, test: Labeled, max_k: int = 9, shown: int = 
         for row, i in enumerate(queries):
             voters = neighbors[i, :k]
             sheet.add(Q[[i]], truth[[i]], None, row=row)
-            ax.text(17, (PITCH + 2) * row + 4, f"read as {answers[k][i]}", ha="center", va="center")
+            ax.text(
+                17, (PITCH + 2) * row + 4, tr(t"read as {answers[k][i]}"), ha="center", va="center"
+            )
             sheet.add(X[voters], y[voters], truth[i], column=2.6, row=row)
         sheet.draw()
-        finding = f"k = {k}: {len(mistakes[k])} of {len(Q)} wrong"
-        ax.set_title(f"{finding}. Page {page} of {n_pages}, each mistake with its voters")
-        return f"Misread digits beside their nearest training digits. {finding}."
+        finding = tr(t"k = {k}: {len(mistakes[k])} of {len(Q)} wrong")
+        ax.set_title(tr(t"{finding}. Page {page} of {n_pages}, each mistake with its voters"))
+        return tr(t"Misread digits beside their nearest training digits. {finding}.")
 
-    pages = Control("page", range(1, n_pages + 1), 1)
-    return Slider(figure, draw, k=Control("neighbors k", list(answers), 3), page=pages)
+    pages = Control(tr("page"), range(1, n_pages + 1), 1)
+    return Slider(figure, draw, k=Control(tr("neighbors k"), list(answers), 3), page=pages)

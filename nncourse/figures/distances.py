@@ -6,6 +6,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
+from nncourse._support.language import mark, tr
 from nncourse._support.types import Floats, Labeled
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
@@ -14,6 +15,16 @@ from nncourse.figures.plane import Names, Plane, mark_query
 from nncourse.knn import KNNClassifier
 from nncourse.search.index import NeighborIndex
 from nncourse.search.norms import norm
+
+METRIC_NAMES = {
+    "euclidean": mark("Euclidean"),
+    "manhattan": mark("Manhattan"),
+    "chebyshev": mark("Chebyshev"),
+    "minkowski": mark("Minkowski"),
+    "cosine": mark("Cosine"),
+    "mahalanobis": mark("Mahalanobis"),
+    "geodesic": mark("Geodesic"),
+}
 
 
 def minkowski_slider() -> Slider:
@@ -33,11 +44,12 @@ def minkowski_slider() -> Slider:
         for point, label, distance in zip(plane.X, plane.classes, distances):
             side, shift = ("left", 0.1) if point[0] > 0 else ("right", -0.1)
             ax.text(point[0] + shift, point[1], f"{label}: {distance:.2f}", ha=side, va="center")
-        finding = f"p = {p:g}: the nearest sample is {plane.classes[distances.argmin()]}"
-        ax.set_title(finding.replace("inf", "∞"))
-        return f"The points as near to the query as its nearest sample. {finding}."
+        exponent, nearest = f"{p:g}".replace("inf", "∞"), plane.classes[distances.argmin()]
+        finding = tr(t"p = {exponent}: the nearest sample is {nearest}")
+        ax.set_title(finding)
+        return tr(t"The points as near to the query as its nearest sample. {finding}.")
 
-    return Slider(figure, draw, p=Control("exponent p", [1, 1.25, 1.5, 2, 3, 4, 8, np.inf], 2))
+    return Slider(figure, draw, p=Control(tr("exponent p"), [1, 1.25, 1.5, 2, 3, 4, 8, np.inf], 2))
 
 
 def show_against_euclidean(
@@ -52,10 +64,12 @@ def show_against_euclidean(
         plane.frame(ax)
         plane.regions(ax, plane.decide(model))
         plane.samples(ax, s=36)
-        findings.append(f"{name.capitalize()}: test error {1 - model.score(*test):.1%}")
+        distance, error = tr(METRIC_NAMES[name]), 1 - model.score(*test)
+        findings.append(tr(t"{distance}: test error {error:.1%}"))
         ax.set_title(findings[-1])
     plane.legend(figure)
-    return Picture.of(figure, f"1-NN regions under two distances. {'. '.join(findings)}.")
+    left, right = findings
+    return Picture.of(figure, tr(t"1-NN regions under two distances. {left}. {right}."))
 
 
 def show_geodesic(
@@ -66,7 +80,8 @@ def show_geodesic(
     neighbors = NeighborIndex(X).neighbors(None, 8)
     edges = np.stack(np.broadcast_arrays(X[:, None], X[neighbors]), axis=2).reshape(-1, 2, 2)
     figure, axes = new_figure(len(decisions), size=(8.5, 4.5))
-    findings = [f"{name}: {np.mean(labels != y):.0%} wrong" for name, labels in decisions.items()]
+    errors = {name: np.mean(labels != y) for name, labels in decisions.items()}
+    findings = [tr(t"{name}: {error:.0%} wrong") for name, error in errors.items()]
     for ax, labels, finding in zip(axes, decisions.values(), findings):
         plane.frame(ax)
         plane.points(ax, X, np.searchsorted(plane.classes, labels), s=14, linewidths=0)
@@ -74,7 +89,8 @@ def show_geodesic(
         ax.set_title(as_text(finding))
     axes[-1].add_collection(LineCollection(list(edges), colors=GRAY, lw=0.3))
     plane.legend(figure)
-    return Picture.of(figure, f"A spiral labeled from its two ends. {'. '.join(findings)}.")
+    results = tr(", ", "list").join(findings)
+    return Picture.of(figure, tr(t"A spiral labeled from its two ends. {results}."))
 
 
 def show_error_table(errors: pd.DataFrame, title: str) -> Picture:
@@ -92,8 +108,9 @@ def show_error_table(errors: pd.DataFrame, title: str) -> Picture:
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     ax.set_title(as_text(title))
-    best = ", ".join(f"{column} on {row}" for row, column in errors.idxmin(axis=1).items())
-    return Picture.of(figure, f"A table of error rates. The best are: {best}.")
+    winners = errors.idxmin(axis=1).items()
+    best = tr(", ", "list").join(tr(t"{column} on {row}") for row, column in winners)
+    return Picture.of(figure, tr(t"A table of error rates. The best are: {best}."))
 
 
 def scale_slider(X: ArrayLike, y: ArrayLike, test: Labeled) -> Slider:
@@ -109,7 +126,8 @@ def scale_slider(X: ArrayLike, y: ArrayLike, test: Labeled) -> Slider:
     def draw(factor: float) -> str:
         decisions, error = results[factor]
         plane.regions(ax, decisions)
-        ax.set_title(f"Second feature multiplied by {factor:g}: test error {error:.1%}")
-        return f"1-NN regions in the original units. {ax.get_title('left')}."
+        finding = tr(t"Second feature multiplied by {factor:g}: test error {error:.1%}")
+        ax.set_title(finding)
+        return tr(t"1-NN regions in the original units. {finding}.")
 
-    return Slider(figure, draw, factor=Control("factor on x₂", list(results), 100))
+    return Slider(figure, draw, factor=Control(tr("factor on x₂"), list(results), 100))

@@ -11,6 +11,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from nncourse import bounds
+from nncourse._support.language import tr
 from nncourse._support.types import Floats
 from nncourse.distributions import Distribution, Gaussians
 from nncourse.figures._kit.picture import Picture
@@ -47,12 +48,12 @@ def _random_problems(c: int, count: int = 300) -> tuple[Floats, Floats]:
 def region_slider() -> Slider:
     """All possible pairs of P* and P, with random problems among them, as c varies."""
     figure, ax = new_figure(size=(7, 4.8))
-    ax.set(xlim=(0, 1), ylim=(0, 1), xlabel="Bayes error $P^*$", ylabel="1-NN error $P$")
+    ax.set(xlim=(0, 1), ylim=(0, 1), xlabel=tr("Bayes error $P^*$"), ylabel=tr("1-NN error $P$"))
     dots = {"marker": ".", "ls": "", "color": INK, "ms": 3}
-    ax.plot([], [], color=RED, label="upper bound")
-    ax.plot([], [], color=BLUE, ls="--", label="lower bound")
-    ax.plot([0, 0.5], [0, 1], color=GRAY, lw=1, ls=":", label="twice $P^*$")
-    ax.plot([], [], label="random problems", **dots)
+    ax.plot([], [], color=RED, label=tr("upper bound"))
+    ax.plot([], [], color=BLUE, ls="--", label=tr("lower bound"))
+    ax.plot([0, 0.5], [0, 1], color=GRAY, lw=1, ls=":", label=tr("twice $P^*$"))
+    ax.plot([], [], label=tr("random problems"), **dots)
     figure.legend(loc="outside lower center", ncols=4)
 
     def draw(c: int) -> str:
@@ -61,19 +62,21 @@ def region_slider() -> Slider:
         ax.plot(lower, upper, color=RED)
         ax.plot(lower, lower, color=BLUE, ls="--")
         ax.plot(*_random_problems(c), **dots)
-        ax.set_title(f"c = {c}: if P* = 0.1, then 0.1 ≤ P ≤ {bounds.cover_hart(0.1, c)[1]:.3f}")
-        return f"Random problems lie in the region between the bounds. {ax.get_title('left')}."
+        most = bounds.cover_hart(0.1, c)[1]
+        finding = tr(t"c = {c}: if P* = 0.1, then 0.1 ≤ P ≤ {most:.3f}")
+        ax.set_title(finding)
+        return tr(t"Random problems lie in the region between the bounds. {finding}.")
 
-    return Slider(figure, draw, c=Control("classes c", [2, 3, 4, 5, 10, 30], 3))
+    return Slider(figure, draw, c=Control(tr("classes c"), [2, 3, 4, 5, 10, 30], 3))
 
 
 def roof_slider() -> Slider:
     """The pointwise k-NN risk and its least concave majorant, both as an excess over r."""
     r = np.linspace(0, 0.5, 251)
     figure, ax = new_figure(size=(7, 4.2))
-    ax.set(xlim=(0, 0.5), ylim=(0, 0.13), xlabel="Bayes risk r", ylabel="excess over r")
-    ax.plot([], [], color=BLUE, label="risk of k-NN at one point")
-    ax.plot([], [], "o--", color=RED, label="its concave roof, and where the line touches")
+    ax.set(xlim=(0, 0.5), ylim=(0, 0.13), xlabel=tr("Bayes risk r"), ylabel=tr("excess over r"))
+    ax.plot([], [], color=BLUE, label=tr("risk of k-NN at one point"))
+    ax.plot([], [], "o--", color=RED, label=tr("its concave roof, and where the line touches"))
     figure.legend(loc="outside lower center", ncols=2)
 
     def draw(k: int) -> str:
@@ -83,13 +86,12 @@ def roof_slider() -> Slider:
         ax.plot(r, risk - r, color=BLUE)
         ax.plot(r, roof - r, color=RED, ls="--")
         ax.plot(tangent, bounds.knn_upper(tangent, k) - tangent, "o", color=RED)
-        at_tenth = bounds.knn_risk([0.1, 0.9], k), bounds.knn_upper(0.1, k)
-        ax.set_title(
-            "k = {}, r = 0.1: the risk is {:.4f}, and its roof {:.4f}".format(k, *at_tenth)
-        )
-        return f"The k-NN risk under its least concave majorant. {ax.get_title('left')}."
+        below, above = bounds.knn_risk([0.1, 0.9], k), bounds.knn_upper(0.1, k)
+        finding = tr(t"k = {k}, r = 0.1: the risk is {below:.4f}, and its roof {above:.4f}")
+        ax.set_title(finding)
+        return tr(t"The k-NN risk under its least concave majorant. {finding}.")
 
-    return Slider(figure, draw, k=Control("neighbors k", [1, 3, 5, 7, 9, 15, 25, 51], 3))
+    return Slider(figure, draw, k=Control(tr("neighbors k"), [1, 3, 5, 7, 9, 15, 25, 51], 3))
 
 
 def show_knn_bounds(ks: Sequence[int]) -> Picture:
@@ -99,15 +101,22 @@ def show_knn_bounds(ks: Sequence[int]) -> Picture:
     for number, k in enumerate(ks):
         style = {"markevery": (10 + 4 * number, 20), "ms": 5, "lw": 1.4} | class_style(number)
         ax.plot(p, bounds.knn_upper(p, k), label=f"k = {k}", **style)
-    ax.plot(p, p, label="lower bound $P^*$", **LIMIT)
-    ax.set(xlim=(0, 0.5), ylim=(0, 0.5), xlabel="Bayes error $P^*$", ylabel="upper bound on $P_k$")
-    ax.set_title("As k grows, the upper bound closes on the Bayes error")
+    ax.plot(p, p, label=tr("lower bound $P^*$"), **LIMIT)
+    ax.set(
+        xlim=(0, 0.5),
+        ylim=(0, 0.5),
+        xlabel=tr("Bayes error $P^*$"),
+        ylabel=tr("upper bound on $P_k$"),
+    )
+    ax.set_title(tr("As k grows, the upper bound closes on the Bayes error"))
     ax.legend(loc="lower right")
-    return Picture.of(figure, "The upper bounds of k-NN approach the diagonal as k grows.")
+    return Picture.of(figure, tr("The upper bounds of k-NN approach the diagonal as k grows."))
 
 
 def _frame(ax: Axes, sizes: Sequence[int], top: float) -> None:
-    ax.set(xscale="log", xlim=(sizes[0] / 1.2, sizes[-1] * 1.2), ylim=(0, top), xlabel="samples N")
+    ax.set(
+        xscale="log", xlim=(sizes[0] / 1.2, sizes[-1] * 1.2), ylim=(0, top), xlabel=tr("samples N")
+    )
     ax.set_xticks(sizes, map(str, sizes))
     ax.minorticks_off()
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
@@ -127,9 +136,9 @@ def _theory(ax: Axes, lower: float, limit: float, upper: float) -> None:
 
 def _key(*curves: Line2D) -> dict[str, Any]:
     """The legend of a figure of measured curves, as keywords."""
-    measured = Line2D([], [], ms=4, label="measured, with 95% band", **class_style(0))
-    theory = Line2D([], [], label="predicted limit", **LIMIT)
-    handles = [*(curves or [measured]), theory, Patch(label="between the bounds", **BETWEEN)]
+    measured = Line2D([], [], ms=4, label=tr("measured, with 95% band"), **class_style(0))
+    theory = Line2D([], [], label=tr("predicted limit"), **LIMIT)
+    handles = [*(curves or [measured]), theory, Patch(label=tr("between the bounds"), **BETWEEN)]
     return {"handles": handles, "loc": "outside lower center", "ncols": 3}
 
 
@@ -156,7 +165,7 @@ def experiment_slider() -> Slider:
             theory[gap, prior, k] = least, limit, bounds.knn_upper(least, k)
     figure, ax = new_figure(size=(7, 4.6))
     _frame(ax, SIZES, top=0.52)
-    ax.set_ylabel("error rate")
+    ax.set_ylabel(tr("error rate"))
     figure.legend(**_key())
 
     def draw(gap: int, prior: float, k: int, n: int) -> str:
@@ -165,17 +174,18 @@ def experiment_slider() -> Slider:
         _theory(ax, lower, limit, upper)
         _band(ax, SIZES[: place + 1], measured[gap, prior, k][:, : place + 1])
         ax.errorbar(n, errors[place], margins[place], color=BLUE, capsize=3)
-        finding = f"N = {n}: {errors[place]:.1%} ± {margins[place]:.1%}"
-        ax.set_title(f"{finding}. Limit {limit:.1%}, bounds {lower:.1%} to {upper:.1%}")
-        return f"The measured error of {k}-NN against N. {ax.get_title('left')}."
+        error = f"{errors[place]:.1%} ± {margins[place]:.1%}"
+        finding = tr(t"N = {n}: {error}. Limit {limit:.1%}, bounds {lower:.1%} to {upper:.1%}")
+        ax.set_title(finding)
+        return tr(t"The measured error of {k}-NN against N. {finding}.")
 
     return Slider(
         figure,
         draw,
-        gap=Control("gap between means", gaps, 2),
-        prior=Control("prior of class 1", priors, 0.5),
-        k=Control("neighbors k", ks, 1),
-        n=Control("samples N", SIZES, SIZES[-1]),
+        gap=Control(tr("gap between means"), gaps, 2),
+        prior=Control(tr("prior of class 1"), priors, 0.5),
+        k=Control(tr("neighbors k"), ks, 1),
+        n=Control(tr("samples N"), SIZES, SIZES[-1]),
     )
 
 
@@ -190,10 +200,11 @@ def show_convergence(problems: dict[str, Distribution], title: str) -> Picture:
     top = max(ax.dataLim.y1 for ax in axes.flat)
     for ax in axes.flat:
         _frame(ax, sizes, 1.05 * top)
-    axes[0, 0].set_ylabel("1-NN error")
+    axes[0, 0].set_ylabel(tr("1-NN error"))
     figure.suptitle(as_text(title))
     figure.legend(**_key())
-    return Picture.of(figure, f"Measured errors against N for {', '.join(problems)}. {title}.")
+    names = tr(", ", "list").join(problems)
+    return Picture.of(figure, tr(t"Measured errors against N for {names}. {title}."))
 
 
 def show_dimensions(problems: Sequence[Distribution], title: str) -> Picture:
@@ -204,7 +215,9 @@ def show_dimensions(problems: Sequence[Distribution], title: str) -> Picture:
     for curve, problem in zip(curves, problems):
         curve.set_label(f"d = {problem.n_features}")
     _frame(ax, SIZES, top=0.5)
-    ax.set_ylabel("1-NN error, with 95% band")
+    ax.set_ylabel(tr("1-NN error, with 95% band"))
     ax.set_title(as_text(title))
     figure.legend(**_key(*curves))
-    return Picture.of(figure, f"Measured errors against N, a curve for each dimension. {title}.")
+    return Picture.of(
+        figure, tr(t"Measured errors against N, a curve for each dimension. {title}.")
+    )

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.stats import norm
 
 from nncourse import bounds
+from nncourse._support.language import tr
 from nncourse._support.probabilities import as_probabilities
 from nncourse._support.types import Floats
 from nncourse.distributions import Distribution, Gaussians
@@ -34,12 +35,12 @@ def bayes_slider() -> Slider:
     """Two Gaussian classes: their overlap, their posteriors and the Bayes error."""
     x = np.linspace(-5, 5, 401)
     figure, (left, right) = new_figure(2, size=(9, 3.6))
-    left.set(xlim=(-5, 5), ylim=(0, 0.38), xlabel="x", ylabel="prior × density")
-    right.set(xlim=(-5, 5), ylim=(0, 1.02), xlabel="x", ylabel="posterior")
+    left.set(xlim=(-5, 5), ylim=(0, 0.38), xlabel="x", ylabel=tr("prior × density"))
+    right.set(xlim=(-5, 5), ylim=(0, 1.02), xlabel="x", ylabel=tr("posterior"))
     styles = [{"color": BLUE}, {"color": ORANGE, "ls": "--"}]
     handles = [Line2D([], [], label=name, **style) for name, style in zip(CLASS_NAMES, styles)]
-    losing = Patch(color=PALE, label="the less probable class")
-    border = Line2D([], [], color=INK, lw=1, ls=":", label="Bayes boundary")
+    losing = Patch(color=PALE, label=tr("the less probable class"))
+    border = Line2D([], [], color=INK, lw=1, ls=":", label=tr("Bayes boundary"))
     figure.legend(handles=[*handles, losing, border], loc="outside lower center", ncols=4)
 
     def draw(gap: float, prior: float) -> str:
@@ -50,15 +51,16 @@ def bayes_slider() -> Slider:
             ax.axvline(np.log(prior / (1 - prior)) / gap, color=INK, lw=1, ls=":")
             for curve, style in zip(curves.T, styles):
                 ax.plot(x, curve, **style)
-        left.set_title(f"The gray area is P* = {problem.bayes_error:.1%}")
-        right.set_title("The gray height is the risk r(x)")
-        return f"Two Gaussian classes and their posteriors. {left.get_title('left')}."
+        finding = tr(t"The gray area is P* = {problem.bayes_error:.1%}")
+        left.set_title(finding)
+        right.set_title(tr("The gray height is the risk r(x)"))
+        return tr(t"Two Gaussian classes and their posteriors. {finding}.")
 
     return Slider(
         figure,
         draw,
-        gap=Control("gap between means", [0.5, 1, 1.5, 2, 3, 4, 5], 2),
-        prior=Control("prior of class 1", [0.1, 0.3, 0.5, 0.7, 0.9], 0.5),
+        gap=Control(tr("gap between means"), [0.5, 1, 1.5, 2, 3, 4, 5], 2),
+        prior=Control(tr("prior of class 1"), [0.1, 0.3, 0.5, 0.7, 0.9], 0.5),
     )
 
 
@@ -72,14 +74,14 @@ def ball_slider(problem: Distribution, x: ArrayLike, random_state: int = 0) -> S
     figure, (left, right) = new_figure(2, size=(9, 4))
     left.set(xlim=x[0] + [-1.5, 1.5], ylim=x[1] + [-1.2, 1.2], aspect="equal")
     left.set(xlabel="$x_1$", ylabel="$x_2$")
-    right.set(xscale="log", xlim=(1, 1.3 * sizes[-1]), ylim=(0, 1), xlabel="samples N")
-    right.set_ylabel(r"posterior of $\omega_1$")
+    right.set(xscale="log", xlim=(1, 1.3 * sizes[-1]), ylim=(0, 1), xlabel=tr("samples N"))
+    right.set_ylabel(tr(r"posterior of $\omega_1$"))
     right.minorticks_off()
     marks = [
         *(Line2D([], [], ls="", label=CLASS_NAMES[i], **class_style(i)) for i in (0, 1)),
-        mark_query(left, x, "query x"),
-        right.axhline(at_x, color=INK, lw=1, ls="--", label="posterior at x"),
-        Line2D([], [], color=RED, label="posterior at the nearest sample x′"),
+        mark_query(left, x, tr("query x")),
+        right.axhline(at_x, color=INK, lw=1, ls="--", label=tr("posterior at x")),
+        Line2D([], [], color=RED, label=tr("posterior at the nearest sample x′")),
     ]
     figure.legend(handles=marks, loc="outside lower center", ncols=5)
 
@@ -91,17 +93,19 @@ def ball_slider(problem: Distribution, x: ArrayLike, random_state: int = 0) -> S
         left.add_patch(Circle(x, distances[seen[-1]], fc=(0, 0, 0, 0.06), ec=INK, zorder=4))
         left.plot(*X[seen[-1]], "o", ms=11, mfc="none", mec=RED, mew=1.5, zorder=7)
         right.step([*seen + 1, n], posteriors[[*seen, seen[-1]]], where="post", color=RED)
-        left.set_title(f"N = {n}: the nearest sample is {distances[seen[-1]]:.2f} away")
-        right.set_title(f"Posterior {posteriors[seen[-1]]:.2f} at x′, and {at_x:.2f} at x")
-        return f"An empty ball around the query. {left.get_title('left')}."
+        distance, at_nearest = distances[seen[-1]], posteriors[seen[-1]]
+        finding = tr(t"N = {n}: the nearest sample is {distance:.2f} away")
+        left.set_title(finding)
+        right.set_title(tr(t"Posterior {at_nearest:.2f} at x′, and {at_x:.2f} at x"))
+        return tr(t"An empty ball around the query. {finding}.")
 
-    return Slider(figure, draw, n=Control("samples N", sizes, 30))
+    return Slider(figure, draw, n=Control(tr("samples N"), sizes, 30))
 
 
 def show_dice(posteriors: ArrayLike) -> Picture:
     """For three classes, the chances of a right answer as areas: Σp² fits inside max p."""
     p = as_probabilities(posteriors, "posteriors")
-    starts, widest = np.cumsum(p) - p, p.max()
+    starts, widest, area = np.cumsum(p) - p, p.max(), p @ p
     figure, (left, right) = new_figure(2, size=(8, 4.1))
     for i, (start, side) in enumerate(zip(starts, p)):
         style = {"fc": tint(class_style(i)["color"], 0.6), "ec": INK, "zorder": 3}
@@ -116,14 +120,16 @@ def show_dice(posteriors: ArrayLike) -> Picture:
         ax.spines[:].set_visible(True)
         ax.set_yticks(starts + p / 2, CLASS_NAMES)
     left.set_xticks(starts + p / 2, CLASS_NAMES)
-    left.set(xlabel="label of the neighbor", ylabel="label of the query")
+    left.set(xlabel=tr("label of the neighbor"), ylabel=tr("label of the query"))
     right.set_xticks([0, widest, 1], ["0", "max $p_i$", "1"])
-    left.set_title(f"1-NN is right on the squares: {p @ p:.2f}")
-    right.set_title(f"They fit in a strip of area {widest:.2f}")
+    left.set_title(tr(t"1-NN is right on the squares: {area:.2f}"))
+    right.set_title(tr(t"They fit in a strip of area {widest:.2f}"))
     return Picture.of(
         figure,
-        f"Squares on the diagonal of a unit square, with total area {p @ p:.2f}. "
-        f"Slid to the left, they fit in a strip of area {widest:.2f}.",
+        tr(
+            t"Squares on the diagonal of a unit square, with total area {area:.2f}. "
+            t"Slid to the left, they fit in a strip of area {widest:.2f}."
+        ),
     )
 
 
@@ -152,15 +158,15 @@ def simplex_slider() -> Slider:
     shares = np.linspace(0, 1, 51)
     figure, (left, right) = new_figure(2, size=(9, 4))
     _draw_simplex(left)
-    right.set(xlim=(-0.03, 1.03), ylim=(0.33, 0.7), ylabel="sum of squares")
-    right.set_xlabel("share of r that goes to class 2")
+    right.set(xlim=(-0.03, 1.03), ylim=(0.33, 0.7), ylabel=tr("sum of squares"))
+    right.set_xlabel(tr("share of r that goes to class 2"))
     chosen = {"marker": "o", "color": RED, "ls": "", "ms": 7, "zorder": 5}
     least = {"marker": "D", "mfc": "white", "mec": INK, "ls": "", "ms": 7, "zorder": 4}
     handles = [
-        Line2D([], [], color=INK, label="all posteriors with this r"),
-        Line2D([], [], label="your posterior", **chosen),
-        Line2D([], [], color=RED, lw=1, ls="--", label="same sum as yours"),
-        Line2D([], [], label="least sum", **least),
+        Line2D([], [], color=INK, label=tr("all posteriors with this r")),
+        Line2D([], [], label=tr("your posterior"), **chosen),
+        Line2D([], [], color=RED, lw=1, ls="--", label=tr("same sum as yours")),
+        Line2D([], [], label=tr("least sum"), **least),
     ]
     figure.legend(handles=handles, loc="outside lower center", ncols=4)
 
@@ -174,16 +180,16 @@ def simplex_slider() -> Slider:
         left.add_patch(Circle((0, 0), np.linalg.norm(p @ CORNERS), fill=False, ec=RED, ls="--"))
         right.axhline(p @ p, color=RED, lw=1, ls="--")
         left.set_title(f"p = ({p[0]:.2f}, {p[1]:.2f}, {p[2]:.2f})")
-        right.set_title(f"Sum of squares {p @ p:.3f}; the least is {even @ even:.3f}")
-        return (
-            f"The triangle of posteriors, cut by a line of equal risk. {right.get_title('left')}."
-        )
+        yours, lowest = p @ p, even @ even
+        finding = tr(t"Sum of squares {yours:.3f}; the least is {lowest:.3f}")
+        right.set_title(finding)
+        return tr(t"The triangle of posteriors, cut by a line of equal risk. {finding}.")
 
     return Slider(
         figure,
         draw,
-        r=Control("losers' total r", [0.2, 0.3, 0.4, 0.5], 0.4),
-        share=Control("share of class 2", [tenths / 10 for tenths in range(11)], 0.1),
+        r=Control(tr("losers' total r"), [0.2, 0.3, 0.4, 0.5], 0.4),
+        share=Control(tr("share of class 2"), [tenths / 10 for tenths in range(11)], 0.1),
     )
 
 
@@ -192,11 +198,13 @@ def variance_slider(bayes_error: float = 0.25) -> Slider:
     r, upper = np.linspace(0, 0.5, 101), bounds.cover_hart(bayes_error, 2)[1]
     figure, ax = new_figure(size=(7, 4.2))
     ax.plot(r, bounds.cover_hart(r, 2)[1], color=BLUE, label="f(r) = 2r(1 − r)")
-    ax.plot(bayes_error, upper, "D", color=BLUE, label="the bound f(P*)")
+    ax.plot(bayes_error, upper, "D", color=BLUE, label=tr("the bound f(P*)"))
     ax.axvline(bayes_error, color=PALE, lw=1, zorder=0)
-    ax.plot([], [], "o-", color=INK, lw=1, label="the two zones")
-    ax.plot([], [], "s", color=RED, label="their mean P")
-    ax.set(xlim=(-0.01, 0.51), ylim=(-0.02, 0.53), xlabel="Bayes risk r", ylabel="1-NN risk")
+    ax.plot([], [], "o-", color=INK, lw=1, label=tr("the two zones"))
+    ax.plot([], [], "s", color=RED, label=tr("their mean P"))
+    ax.set(
+        xlim=(-0.01, 0.51), ylim=(-0.02, 0.53), xlabel=tr("Bayes risk r"), ylabel=tr("1-NN risk")
+    )
     figure.legend(loc="outside lower center", ncols=4)
 
     def draw(spread: float) -> str:
@@ -206,7 +214,7 @@ def variance_slider(bayes_error: float = 0.25) -> Slider:
         ax.plot([bayes_error] * 2, [errors.mean(), upper], "s-", color=RED, markevery=[0])
         finding = f"P = f(P*) − 2 Var r = {upper:.3f} − {2 * risks.var():.3f} = {errors.mean():.3f}"
         ax.set_title(finding)
-        return f"A chord under a parabola. {finding}."
+        return tr(t"A chord under a parabola. {finding}.")
 
     spreads = np.linspace(0, min(bayes_error, 0.5 - bayes_error), 6).tolist()
-    return Slider(figure, draw, spread=Control("spread of the risks", spreads, spreads[4]))
+    return Slider(figure, draw, spread=Control(tr("spread of the risks"), spreads, spreads[4]))
