@@ -154,3 +154,41 @@ HARDER = dict.fromkeys(
     ),
     (20, 50, 200, 1000, 3000),
 )
+
+
+def many_clouds(rng, n):
+    y = rng.integers(9, size=n)
+    return 6 * np.column_stack(np.divmod(y, 3)) + rng.normal(size=(n, 2)), y
+
+
+def skewed_clouds(rng, n):
+    y = rng.integers(3, size=n)
+    return spread_centers(rng, 3, 4, 8)[y] + rng.exponential(size=(n, 4)), y
+
+
+def bars(rng, n):
+    y = rng.integers(3, size=n)
+    return np.column_stack([rng.uniform(0, 8, n), 2 * y + rng.normal(0, 0.25, n)]), y
+
+
+def core_in_a_shell(rng, n):
+    y, X = (rng.random(n) < 0.7).astype(int), rng.normal(size=(n, 3))
+    shell = 7 * X / np.linalg.norm(X, axis=1, keepdims=True)
+    return y[:, None] * shell + rng.normal(0, 0.5, (n, 3)), y
+
+
+def two_helices(rng, n):
+    y, angle = rng.integers(2, size=n), rng.uniform(0, 8, n)
+    return np.c_[on_circle(angle + np.pi * y), angle / 2] + rng.normal(0, 0.08, (n, 3)), y
+
+
+def forty_features(rng, n):
+    y = rng.choice(3, n, p=[0.6, 0.3, 0.1])
+    return spread_centers(rng, 3, 40, 9)[y] + rng.normal(size=(n, 40)), y
+
+
+# These were written after the default rule was fixed. Replace them if you tune on them.
+HELD_OUT = dict.fromkeys(
+    (many_clouds, skewed_clouds, bars, core_in_a_shell, two_helices, forty_features),
+    (50, 200, 1000, 3000),
+)

@@ -64,7 +64,7 @@ def test_crossover(capsys):
 def test_clustering_quality(tmp_path, capsys):
     X, y = jobs.make_blobs(60, centers=[[0, 0], [99, 0]], random_state=0)
     np.savetxt(tmp_path / "two.csv", np.column_stack([X, y]), "%g", ",", header="a,b,class")
-    importlib.import_module("benchmarks.clustering_quality").main(tmp_path)
+    importlib.import_module("benchmarks.clustering_quality").main([str(tmp_path)])
     assert "1.000" in capsys.readouterr().out
 
 

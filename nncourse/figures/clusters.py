@@ -10,6 +10,8 @@ from sklearn.metrics import adjusted_rand_score
 from nncourse._support.types import Floats, Integers, Labeled
 from nncourse.clustering import NeighborFunctionClustering
 from nncourse.clustering.ranks import Ranks
+from nncourse.clustering.terrain import climb, survey
+from nncourse.clustering.valleys import weigh_valleys
 from nncourse.clustering.witnesses import hear_witnesses
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
@@ -72,6 +74,34 @@ def show_witnesses(X: Floats) -> Picture:
     right.set_title(f"The result: {count_of(labels)}")
     marks = [Line2D([], [], color=INK, lw=0.5), Line2D([], [], color=ORANGE, lw=1.2)]
     figure.legend(marks, ["kept", "too few witnesses"], loc="outside lower center", ncols=2)
+    return Picture.of(figure, f"{left.get_title('left')}. {right.get_title('left')}.")
+
+
+def show_valley(X: Floats) -> Picture:
+    """The default rule's hills, and its test of the deepest valley between two large ones."""
+    terrain = survey(Ranks(X), np.ones(len(X)))
+    uphill, heights = climb(terrain), terrain.heights
+    hills = terrain.peaks(uphill)
+    peaks = np.unique(hills)
+    valley = max(weigh_valleys(terrain, hills), key=lambda test: test.depth - test.needed)
+
+    figure, (left, right) = new_figure(2, size=(9, 3.9))
+    window(X).frame(left)
+    draw_links(left, X, np.column_stack([uphill.i, uphill.j]))
+    draw_clusters(left, X, hills, size=14)
+    left.plot(*X[peaks].T, "*", color=INK, mec="white", ms=13, zorder=4, label="peak")
+    left.set_title(f"The climbs end at {len(peaks)} peaks")
+
+    profile = np.column_stack([X[:, 0], heights])
+    draw_clusters(right, profile, NeighborFunctionClustering().fit_predict(X), size=14)
+    tops = profile[[valley.high_peak, valley.low_peak]]
+    right.plot(*tops.T, "*", color=INK, mec="white", ms=13, zorder=4)
+    right.plot(*profile[valley.saddle], "o", color=RED, mec="white", ms=9, zorder=4, label="pass")
+    level = heights[valley.low_peak] - valley.needed
+    right.axhline(level, color=INK, ls="--", lw=1, label="a pass below this line parts them")
+    right.set(xlabel="$x_1$", ylabel="height (log density)")
+    right.set_title(f"The valley is {valley.depth:.2f} deep, and needs {valley.needed:.2f}")
+    figure.legend(loc="outside lower center", ncols=3)
     return Picture.of(figure, f"{left.get_title('left')}. {right.get_title('left')}.")
 
 

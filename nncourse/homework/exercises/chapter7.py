@@ -151,7 +151,7 @@ def _unlinked_together(n: int, links: Pairs) -> np.ndarray:
 def merged_labels(L: np.ndarray, links: list[tuple[int, int]], initial: np.ndarray) -> np.ndarray:
     """The labels after step 5, shape (N,), from L and from step 4's links and labels.
 
-    Any numbers will do as labels.
+    Take a_p over the links of p. Any numbers will do as labels.
 
     >>> demo_L = np.array([[8, 0, 2, 4], [0, 8, 1, 2], [2, 1, 8, 0], [4, 2, 0, 8]])
     >>> merged_labels(demo_L, [(0, 1), (2, 3)], np.array([0, 0, 1, 1]))  # γ = 1 is above both a
@@ -214,7 +214,8 @@ def _one_round(L: np.ndarray, links: Pairs, initial: np.ndarray) -> np.ndarray:
 
 
 def _a_over_all_pairs(L: np.ndarray, links: Pairs, initial: np.ndarray) -> np.ndarray:
-    """Your a_p is the largest loss of any pair in the cluster. Take only the pairs in `links`."""
+    """Your a_p is the largest loss of any pair in the cluster. That is the other reading of step 5.
+    This exercise asks for the pairs in `links` only."""
     labels = initial
     for _ in range(initial.max()):
         labels = _merged_if(
