@@ -26,7 +26,7 @@ def hart_passes(samples: Samples, random_state: Seed = None) -> Iterator[Integer
     if random_state is not None:
         order = np.random.default_rng(random_state).permutation(order)
     store, size_before = Store(samples), 0
-    store.rows.append(order[0])
+    store.rows.append(int(order[0]))
     while len(store.rows) > size_before:  # until a whole pass adds nothing
         yield np.array(store.rows[size_before:])
         size_before = len(store.rows)

@@ -48,11 +48,12 @@ class MinimumDistanceClassifier(Classifier):
         """Find the centers of the samples X, shape (N, d), with labels y, shape (N,)."""
         n_centers = as_count(self.centers_per_class, "centers_per_class")
         samples, codes = self._training_data(X, y)
-        groups = []
+        groups: list[Integers] = []
         for rows in _rows_by_value(codes):
             groups += [rows] if n_centers == 1 else self._split(samples, rows, n_centers)
         groups.sort(key=lambda rows: rows[0])
-        self.centers_ = np.array([_mean(samples.take(rows, axis=0)) for rows in groups])
+        means = [_mean(samples.take(rows, axis=0)) for rows in groups]
+        self.centers_ = np.array(means)
         self.center_labels_ = self.classes_[[codes[rows[0]] for rows in groups]]
         self.index_ = NeighborIndex(self.centers_)
         return self

@@ -10,7 +10,7 @@ from nncourse.clustering.valleys import find_clusters
 
 def has_heaps(counts: Integers) -> bool:
     """Whether at least a fifth of the rows repeat another."""
-    return 4 * counts.sum() >= 5 * len(counts)
+    return 4 * int(counts.sum()) >= 5 * len(counts)
 
 
 def clusters_of_rows(points: Floats, counts: Integers) -> Grouping:

@@ -36,7 +36,7 @@ def lecture_merges(
     Each merge is reported as the points i and j that have γ, then γ, max(a_p, a_q) and the new a.
     """
     a = a.copy()
-    gaps = Gaps(ranks, initial, limit=a.max() if within == "links" else 2 * ranks.n)
+    gaps = Gaps(ranks, initial, limit=int(a.max()) if within == "links" else 2 * ranks.n)
     for p in np.argsort(-a, kind="stable"):
         for q, gamma, i, j in gaps.around(p):
             limit = max(a[p], a[q])

@@ -79,7 +79,7 @@ def survey(ranks: Ranks, weights: Floats) -> Terrain:
 def _upward_links(listed: Integers, places: Integers, t: int, heights: Floats) -> list[Integers]:
     """Blocks of the pairs of loss at most t. Of two equal heights, the first point's is higher."""
     n, width = listed.shape
-    starts = np.arange(0, listed.size + 1, width, np.min_scalar_type(-listed.size - 1))
+    starts = np.arange(0, listed.size + 1, width, dtype=np.min_scalar_type(-listed.size - 1))
     rank_in_list = csr_array((places.ravel(), listed.ravel(), starts), shape=(n, n))
     parts = []
     for block in row_blocks(n, width):

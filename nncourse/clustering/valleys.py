@@ -69,7 +69,7 @@ def weigh_valleys(terrain: Terrain, hills: Integers) -> Iterator[Valley]:
     def summit(peak: int) -> int:
         while joined_to[peak] != peak:
             joined_to[peak] = joined_to[joined_to[peak]]
-            peak = joined_to[peak]
+            peak = int(joined_to[peak])
         return peak
 
     for saddle, p, q in passes(terrain, hills):

@@ -68,8 +68,8 @@ def cells_slider(index: CellIndex, x: ArrayLike, k: int = 10) -> Slider:
 
     def draw(probes: int) -> str:
         badge = {"boxstyle": "circle,pad=0.15", "fc": "white", "ec": INK, "lw": 0.6}
-        for turn, center in enumerate(index.centers[order[:probes]], start=1):
-            ax.text(*center, str(turn), ha="center", va="center", size=8, bbox=badge, zorder=5)
+        for turn, (x1, x2) in enumerate(index.centers[order[:probes]], start=1):
+            ax.text(x1, x2, str(turn), ha="center", va="center", size=8, bbox=badge, zorder=5)
         finding = _draw_candidates(ax, index.X, np.isin(index.cell_of, order[:probes]), truth)
         return tr(t"Samples in cells, with the probed cells numbered at their centers. {finding}.")
 

@@ -69,7 +69,8 @@ class Page:
         links = [*experiment.models["links"].links_]
         links += [test.link for way in READINGS for test in experiment.tests[way] if test.passes]
         self.points, dots = points, points @ [1, 1j] / self.inch
-        on_links = np.linspace(*dots[np.transpose(links)], 30).ravel()
+        starts, ends = dots[np.transpose(links)]
+        on_links = np.linspace(starts, ends, 30).ravel()
         self.places = self.inch * _free_places(dots[self.rows], on_links)
         self.plane = Plane(points, np.zeros(len(points), int), names, 1, reach=self.places)
 
@@ -127,7 +128,7 @@ def show_points(experiment: Experiment) -> Picture:
     """The points with their numbers."""
     page = Page(experiment)
     figure, ax = page.figure()
-    ax.scatter(*page.points.T, color=GRAY, s=40)
+    ax.scatter(page.points[:, 0], page.points[:, 1], color=GRAY, s=40)
     ax.set_title(f"{len(page.points)} points, and no labels")
     return Picture.of(figure, page.alt(ax))
 

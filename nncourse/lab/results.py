@@ -61,7 +61,7 @@ def classify(folder: str | PathLike, new: str | PathLike | Reading | ArrayLike) 
     elif isinstance(new, pd.DataFrame):
         new = supply(new.select_dtypes(["number", "bool"]), name="DataFrame")
     X = in_order(new, *namings) if isinstance(new, Reading) else as_samples(new, "new", len(names))
-    classes = KNNClassifier(k=1).fit(saved.X / unit, saved.y).predict(X / unit)
+    classes = KNNClassifier(k=1).fit(saved.X / unit, np.asarray(saved.y)).predict(X / unit)
     table = pd.DataFrame(X, index=range(1, len(X) + 1), columns=names)
     table.insert(len(names), "class", classes, allow_duplicates=True)
     return table

@@ -22,7 +22,7 @@ class Method(NamedTuple):
     function: Callable[..., Integers]
     takes: tuple[str, ...]
 
-    def options(self, **offered: int) -> dict[str, int]:
+    def options(self, **offered: int) -> dict[str, Any]:
         return {name: offered[name] for name in self.takes}
 
 

@@ -108,9 +108,15 @@ def _dropped_one_by_one(X: Array, y: Array, k: int) -> Array:
     return np.array(kept)
 
 
+def _support(X: Array, y: Array, places: slice) -> Array:
+    """How many of the samples at these places in each sample's list share its label."""
+    voters: Array = _table(X).argsort()[:, places]
+    return (y[voters] == y[:, None]).sum(axis=1)
+
+
 def _votes_for_itself(X: Array, y: Array, k: int) -> Array:
     """Each sample is one of its own voters. Leave it out: set its own distance to `np.inf`."""
-    return np.flatnonzero(np.sum(y[_table(X).argsort()[:, :k]] == y[:, None], axis=1) > k / 2)
+    return np.flatnonzero(_support(X, y, slice(k)) > k / 2)
 
 
 def _the_dropped(X: Array, y: Array, k: int) -> Array:
@@ -120,13 +126,12 @@ def _the_dropped(X: Array, y: Array, k: int) -> Array:
 
 def _unanimous(X: Array, y: Array, k: int) -> Array:
     """You keep a sample only if all its voters agree with it. More than half of them is enough."""
-    return np.flatnonzero(np.all(y[_table(X).argsort()[:, 1 : k + 1]] == y[:, None], axis=1))
+    return np.flatnonzero(_support(X, y, slice(1, k + 1)) == k)
 
 
 def _almost_half(X: Array, y: Array, k: int) -> Array:
     """You keep a sample with k // 2 votes, which is less than half. It needs more than k / 2."""
-    support = np.sum(y[_table(X).argsort()[:, 1 : k + 1]] == y[:, None], axis=1)
-    return np.flatnonzero(support >= k // 2)
+    return np.flatnonzero(_support(X, y, slice(1, k + 1)) >= k // 2)
 
 
 def _kept_flags(X: Array, y: Array, k: int) -> Array:
