@@ -7,7 +7,7 @@ import pytest
 import nncourse as nn
 from nncourse import cli
 from nncourse.homework.practice.exam import exams
-from nncourse.homework.practice.papers import MOST_PAPERS, _html
+from nncourse.homework.practice.papers import MOST_PAPERS, _html, write_exam
 from tests.test_notebooks import is_cut_off
 
 
@@ -69,6 +69,18 @@ def test_a_drawn_seed_is_kept_with_the_keys_alone_and_makes_the_exam_again(tmp_p
     assert int(seed) > 10**12
     assert [name for name, text in first.items() if seed in text] == ["keys/seed.txt"]
     assert write(tmp_path / "again", "--seed", seed) == first
+
+
+def test_a_chinese_exam_has_the_same_papers(tmp_path, request):
+    write_exam(tmp_path / "en", 1, 7, ["bounds"])
+    request.getfixturevalue("in_chinese")
+    write_exam(tmp_path / "zh", 1, 7, ["bounds"])
+    english, chinese = contents(tmp_path / "en"), contents(tmp_path / "zh")
+    code = re.search(r"code (\w+)", english["papers/paper-1.html"])[1]
+    assert "--lang zh" in chinese.pop("keys/seed.txt")
+    assert all(
+        '<html lang="zh-CN">' in page and f"卷码 {code}" in page for page in chinese.values()
+    )
 
 
 def test_an_exam_overwrites_nothing(tmp_path):

@@ -11,7 +11,7 @@ import pytest
 
 import nncourse as nn
 from nncourse.homework.practice import typed
-from nncourse.homework.practice.parts import Groups, Line, Numbers, Pairs, Selection
+from nncourse.homework.practice.parts import Choices, Groups, Line, Numbers, Pairs, Selection
 from tests import practice_by_hand
 
 SEEDS = int(os.environ.get("PRACTICE_SEEDS", 20))
@@ -163,6 +163,57 @@ def test_numbers_as_people_type_them(value, right, wrong):
 def test_lists_and_lines_as_people_type_them(part, right, wrong):
     assert [answer for answer in right if not is_right(part, answer)] == []
     assert [answer for answer in wrong if is_right(part, answer)] == []
+
+
+@pytest.mark.parametrize(
+    ("part", "right", "wrong"),
+    [
+        (
+            Numbers("", [29**0.5, 50**0.5]),
+            ["sqrt 29, 5 sqrt(2)", "根号２９和５根号２。"],
+            ["29 50"],
+        ),
+        (
+            Numbers("", [9 / 7, -10 / 7]),
+            ["1 2/7 and -1 3/7.", "ω1：约1.29，ω2：负1。43"],
+            ["1 2/7"],
+        ),
+        (Numbers("", [1, 2 / 7]), ["1 2/7", "【１、２／７】"], ["9/7"]),
+        (Choices("", [1, 2], ""), ["k1=1, k2=2", "第一类：1票，第2类：两票", "12"], ["k1=2, k2=1"]),
+        (Choices("", [2, 1], ""), ["第二类、第一类", "g1(x) = 2; g2(x) = 1"], ["第一类、第二类"]),
+        (Choices("", 3, ""), ["three", "一共三轮", "ω３。"], ["two", "十三"]),
+        (
+            Selection("", [4, 5, 6], ""),
+            ["4-6", "x4～x6", "4到6", "6-4-5", "4、5和6"],
+            ["4 6", "6-4"],
+        ),
+        (Selection("", [4, 6], "", ordered=True), ["4-6", "样本4→样本6"], ["6-4"]),
+        (Selection("", [], ""), ["没有。", "空集", "nothing"], ["一"]),
+        (Pairs("", [[0, 1], [1, 2]]), ["１——２，２－３"], ["1——3，2——3"]),
+        (
+            Groups("", [[0, 1], [2]]),
+            ["C1={1,2}, C2={3}", "【1、2】【3】", "１，２｜３"],
+            ["【1】【2、3】"],
+        ),
+        (Line("", [3, -1, -5]), ["３ｘ１－ｘ２＝５。"], ["３ｘ１＋ｘ２＝５"]),
+    ],
+)
+def test_words_and_what_a_chinese_keyboard_types(part, right, wrong):
+    assert [answer for answer in right if not is_right(part, answer)] == []
+    assert [answer for answer in wrong if is_right(part, answer)] == []
+
+
+@each_topic
+def test_a_seed_is_the_same_problem_in_chinese(topic, request):
+    english = drawn(topic, 0)
+    formulas = set(re.findall(r"\$+[^$]+\$+", english.statement + english.solution()))
+    request.getfixturevalue("in_chinese")
+    chinese = nn.practice(topic, 0)
+    assert (chinese.given, chinese.answer) == (english.given, english.answer)
+    text = chinese.statement + chinese.solution() + repr(chinese.check(a="?", b="99"))
+    assert set(re.findall(r"\$+[^$]+\$+", text)) == formulas
+    words = re.findall("[A-Za-z]{3,}", re.sub(r"\$+[^$]+\$+|`[^`]+`", "", text))
+    assert set(words) <= {"Cover", "Hart", "Dudani", "Wilson"}
 
 
 @pytest.mark.parametrize("text", ["1/0", "√-1", "9**9**9", "print(1)", "(" * 900, "1+" * 5000, "x"])

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 from matplotlib.ticker import MaxNLocator
 
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.style import GRAY, INK, PALE, class_style, new_figure
@@ -69,7 +70,7 @@ def show_points(
     if codes is not None:
         figure.legend(loc="outside right center", handletextpad=0)
     ax.set_title(title, size=10)
-    return Picture.of(figure, f"Numbered points on squared paper. {title}.")
+    return Picture.of(figure, tr(t"Numbered points on squared paper. {title}."))
 
 
 def _squared_paper(ax: Axes, reach: Floats, features_are_named: bool) -> None:
@@ -79,7 +80,7 @@ def _squared_paper(ax: Axes, reach: Floats, features_are_named: bool) -> None:
     if features_are_named:
         ax.set(xlabel="$x_1$", ylabel="$x_2$")
     else:  # x₁ and x₂ are samples here
-        ax.set(xlabel="first feature", ylabel="second feature")
+        ax.set(xlabel=tr("first feature"), ylabel=tr("second feature"))
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(20, steps=[1, 2, 5, 10], integer=True))
     ax.tick_params(labelsize=8)

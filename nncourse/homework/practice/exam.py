@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 
 from nncourse._support.checks import as_count
+from nncourse._support.language import tr
 from nncourse.homework.practice.dice import Dice
 from nncourse.homework.practice.page import Block, Page, bullets
 from nncourse.homework.practice.problem import HOW_TO_ROUND, Marks, Problem, practice
@@ -41,7 +42,7 @@ def exams(seed: int, topics: Sequence[str]) -> Iterator[Exam]:
     """Paper after paper. No two share a problem."""
     seed, topics = as_count(seed, "seed", least=0), [topics] if isinstance(topics, str) else topics
     if not topics or len(set(topics)) < len(topics):
-        raise ValueError("Name at least one topic, and each of them only once.")
+        raise ValueError(tr("Name at least one topic, and each of them only once."))
     supplies = {topic: _standard_problems(topic, seed) for topic in topics}
     for number in count(1):
         yield Exam(seed, number, {topic: next(supply) for topic, supply in supplies.items()})
@@ -68,9 +69,9 @@ class Exam:
     def rules(self) -> str:
         minutes = MINUTES * len(self.problems)
         marks = sum(len(problem.parts) for problem in self.problems.values())
-        return (
-            f"You have {minutes} minutes. Each part is worth one mark, for {marks} in all. "
-            "Show your steps. You may use a calculator, but no book."
+        return tr(
+            t"You have {minutes} minutes. Each part is worth one mark, for {marks} in all. "
+            t"Show your steps. You may use a calculator, but no book."
         )
 
     def headed(self) -> Iterator[tuple[str, Problem]]:
@@ -80,7 +81,7 @@ class Exam:
 
     @property
     def statement(self) -> Page:
-        blocks: list[Block] = [f"`nn.mock_exam(seed={self.seed})`", self.rules, HOW_TO_ROUND]
+        blocks: list[Block] = [f"`nn.mock_exam(seed={self.seed})`", self.rules, tr(HOW_TO_ROUND)]
         for heading, problem in self.headed():
             blocks += [heading, *problem.questions, problem.how_to_type]
         return Page.of(*blocks)
@@ -98,7 +99,7 @@ class Exam:
         given = dict(answers or {}) | by_topic
         for topic in given.keys() - self.problems.keys():
             topics = ", ".join(self.problems)
-            raise ValueError(f"This exam has no topic {topic!r}. Its topics are: {topics}.")
+            raise ValueError(tr(t"This exam has no topic {topic!r}. Its topics are: {topics}."))
         return ExamMarks({t: p.check(given.get(t, {})) for t, p in self.problems.items()})
 
     def __repr__(self) -> str:
@@ -120,14 +121,14 @@ class ExamMarks:
     def __repr__(self) -> str:
         marked = self.topics.values()
         if not any(marks.faults for marks in marked):
-            return "Nothing is answered yet."
+            return tr("Nothing is answered yet.")
         right, total = sum(len(m.right) for m in marked), sum(len(m.parts) for m in marked)
         lines = (
             f"`{topic}` {len(marks.right)}/{len(marks.parts)}"
             + "".join(f"\n  - {marks.line(part)}" for part in marks.wrong)
             for topic, marks in self.topics.items()
         )
-        return f"Parts right: {right} of {total}.\n\n{bullets(lines)}"
+        return tr(t"Parts right: {right} of {total}.") + "\n\n" + bullets(lines)
 
     def _repr_markdown_(self) -> str:
         return repr(self)

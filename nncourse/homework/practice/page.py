@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from IPython.display import display
 
+from nncourse._support.language import tr
 from nncourse.figures._kit.picture import Picture
 
 type Block = str | Callable[[], Picture]  # a figure is drawn only when it is shown
@@ -90,13 +91,26 @@ def dot(a: Iterable[Any], b: Iterable[Any]) -> str:
     return " + ".join(rf"{factor(u)} \cdot {factor(v)}" for u, v in zip(a, b))
 
 
+def listed(items: Iterable[str]) -> str:
+    return tr(", ", "list").join(items)
+
+
+def sentences(first: str, second: str) -> str:
+    """Chinese puts no space between two sentences."""
+    return tr(t"{first} {second}")
+
+
+def labeled(name: str, value: str) -> str:
+    return tr(t"{name}: {value}")
+
+
 def sample(row: int) -> str:
     """The lectures number the samples from 1."""
     return f"$x_{{{row + 1}}}$"
 
 
 def samples(rows: Iterable[int]) -> str:
-    return ", ".join(map(sample, rows)) or "$∅$"
+    return listed(map(sample, rows)) or "$∅$"
 
 
 def cluster(rows: Iterable[int]) -> str:
@@ -120,5 +134,8 @@ def bullets(lines: Iterable[str]) -> str:
 
 def sample_table(X: Any, codes: Any = None) -> str:
     """The samples in a row, over their coordinates and classes."""
-    rows = [["sample", *map(sample, range(len(X)))], ["position", *(f"${vector(x)}$" for x in X)]]
-    return table(*rows) if codes is None else table(*rows, ["class", *map(omega, codes)])
+    rows = [
+        [tr("sample"), *map(sample, range(len(X)))],
+        [tr("position"), *(f"${vector(x)}$" for x in X)],
+    ]
+    return table(*rows) if codes is None else table(*rows, [tr("class"), *map(omega, codes)])

@@ -14,9 +14,10 @@ from latex2mathml.converter import convert
 
 from nncourse._support.checks import as_count
 from nncourse._support.files import write_new
+from nncourse._support.language import get_language, tr
 from nncourse._support.progress_bar import with_progress
 from nncourse.homework.practice.exam import EXAM_TOPICS, Exam, exams
-from nncourse.homework.practice.page import Block, Page
+from nncourse.homework.practice.page import Block, Page, sentences
 from nncourse.homework.practice.problem import HOW_TO_ROUND
 
 MOST_PAPERS = 500
@@ -24,6 +25,8 @@ PAPERS, KEYS, ALL_PAPERS = "papers", "keys", "all-papers.html"
 STYLE = """
 @page { margin: 16mm; @bottom-right { content: counter(page) } }
 body { font: 10.5pt/1.4 Cambria, Georgia, serif; max-width: 178mm; margin: auto }
+body:lang(zh) { line-height: 1.6; font-family: Cambria, Georgia, SimSun, "Songti SC",
+                "Noto Serif CJK SC", "Source Han Serif SC", serif }
 math { font-family: "Cambria Math", "STIX Two Math", "Latin Modern Math",
        "DejaVu Math TeX Gyre", "Noto Sans Math", math }
 article + article { break-before: page }
@@ -45,44 +48,45 @@ def write_exam(
 ) -> None:
     """Write folder/papers and folder/keys. The seed, drawn if not given, goes with the keys."""
     if as_count(papers, "papers") > MOST_PAPERS:
-        raise ValueError(f"An exam can have at most {MOST_PAPERS} papers, not {papers}.")
+        raise ValueError(tr(t"An exam can have at most {MOST_PAPERS} papers, not {papers}."))
     for name in (PAPERS, KEYS, ALL_PAPERS):
         _refuse_if((folder / name).exists(), folder / name)
     seed = secrets.randbits(80) if seed is None else seed
 
     # Make every page before writing any, so that a stop leaves no papers without their keys.
     names, edition = " ".join(topics), version("nncourse")
-    command = f"nncourse exam NEW_FOLDER --papers {papers} --seed {seed} --topics {names}"
-    files = {f"{KEYS}/seed.txt": f"With nncourse {edition}, this makes the same exam:\n{command}\n"}
+    options = f"--papers {papers} --seed {seed} --lang {get_language()} --topics {names}"
+    note = tr(t"With nncourse {edition}, this makes the same exam:")
+    files = {f"{KEYS}/seed.txt": f"{note}\nnncourse exam NEW_FOLDER {options}\n"}
     articles = {}
-    for exam in with_progress(islice(exams(seed, topics), papers), "Making the papers"):
+    for exam in with_progress(islice(exams(seed, topics), papers), tr("Making the papers")):
         number, title = f"{exam.number:0{len(str(papers))}}", _title(exam)
         files[f"{KEYS}/key-{number}.html"] = _document(title, _key(exam))
         articles[f"{PAPERS}/paper-{number}.html"] = title, _paper(exam)
     files |= {name: _document(*page) for name, page in articles.items()}
-    files[ALL_PAPERS] = _document("Exam papers", "".join(body for _, body in articles.values()))
+    files[ALL_PAPERS] = _document(tr("Exam papers"), "".join(body for _, body in articles.values()))
     for name, text in files.items():
         _refuse_if(not write_new(folder / name, text.encode()), folder / name)
 
 
 def _refuse_if(is_taken: bool, path: Path) -> None:
     if is_taken:
-        raise ValueError(f"{path} is already there, and was left as it is. Name a new folder.")
+        raise ValueError(tr(t"{path} is already there, and was left as it is. Name a new folder."))
 
 
 def _title(exam: Exam) -> str:
     """The code matches a paper to its key. It comes from the paper's numbers, not the seed."""
     shown = repr([problem.given for problem in exam.problems.values()])
     number, code = exam.number, hashlib.sha256(shown.encode()).hexdigest()[:4].upper()
-    return f"Paper {number}, code {code}"
+    return tr(t"Paper {number}, code {code}")
 
 
 def _paper(exam: Exam) -> str:
     title, blank = _title(exam), r"\_" * 24
     head = _html(
-        f"# Nearest-neighbor methods. {title}",
-        f"Name: {blank} Student number: {blank}",
-        f"{exam.rules} {HOW_TO_ROUND}",
+        tr(t"# Nearest-neighbor methods. {title}"),
+        tr(t"Name: {blank} Student number: {blank}"),
+        sentences(exam.rules, tr(HOW_TO_ROUND)),
     )
     sections = (
         f"<section>{_html(heading, *p.questions)}</section>" for heading, p in exam.headed()
@@ -93,14 +97,17 @@ def _paper(exam: Exam) -> str:
 def _key(exam: Exam) -> str:
     title = _title(exam)
     answers = [block for heading, problem in exam.headed() for block in (heading, problem.key)]
-    short = _html(f"# The key. {title}", *answers)
-    worked = _html(f"# Worked solutions. {title}", *exam.solution().blocks)
+    short = _html(tr(t"# The key. {title}"), *answers)
+    worked = _html(tr(t"# Worked solutions. {title}"), *exam.solution().blocks)
     return f'<article class="answers">{short}</article><article>{worked}</article>'
 
 
 def _document(title: str, body: str) -> str:
     head = f'<meta charset="utf-8"><title>{escape(title)}</title><style>{STYLE}</style>'
-    return f'<!DOCTYPE html>\n<html lang="en"><head>{head}</head><body>{body}</body></html>\n'
+    language = {"en": "en", "zh": "zh-CN"}[get_language()]
+    return (
+        f'<!DOCTYPE html>\n<html lang="{language}"><head>{head}</head><body>{body}</body></html>\n'
+    )
 
 
 def _html(*blocks: Block) -> str:

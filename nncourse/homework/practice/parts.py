@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from nncourse._support.language import tr
 from nncourse.homework.practice import typed
-from nncourse.homework.practice.page import cluster, num, omega, samples, settled
+from nncourse.homework.practice.page import cluster, listed, num, omega, samples, settled
 
 
 class Part:
@@ -23,7 +24,7 @@ class Part:
 
 
 def _wrong_count(given: int, wanted: int) -> str:
-    return f"The count of numbers should be {wanted}, but it is {given}."
+    return tr(t"The count of numbers should be {wanted}, but it is {given}.")
 
 
 class Numbers(Part):
@@ -37,11 +38,13 @@ class Numbers(Part):
         self.question, self.slack = question, 0.005 * rough + 1e-9
         self.values = [_plain(value) for value in np.ravel(values)]
         self.answer = self.values if np.ndim(values) else self.values[0]
-        self.key = ", ".join(f"${num(value, places)}$" for value in self.values)
+        self.key = listed(f"${num(value, places)}$" for value in self.values)
         self.form = '"' + ", ".join("0" * len(self.values)) + '"'
 
     def fault(self, text: str) -> str | None:
         given = typed.numbers(text)
+        if len(given) > len(self.values):
+            given = typed.numbers(typed.closed_up(text))
         if len(given) != len(self.values):
             return _wrong_count(len(given), len(self.values))
         misses = {
@@ -52,11 +55,13 @@ class Numbers(Part):
         if not misses:
             return None
         if max(misses.values()) < 0.011:
-            return "This is close. Keep more decimals while you work, and round only at the end."
+            return tr(
+                "This is close. Keep more decimals while you work, and round only at the end."
+            )
         if len(given) == 1:
-            return "This is not the answer."
-        places = ", ".join(map(str, misses))
-        return f"Look again at these places in your list: {places}."
+            return tr("This is not the answer.")
+        places = listed(map(str, misses))
+        return tr(t"Look again at these places in your list: {places}.")
 
 
 def _plain(value: Any) -> float:
@@ -73,22 +78,23 @@ class Choices(Part):
         self.form = form or '"' + ", ".join("1" * len(self.numbers)) + '"'
 
     def fault(self, text: str) -> str | None:
-        given = typed.labels(text)
+        is_run_together = text.isdigit() and len(text) == len(self.numbers)  # as in "1122"
+        given = typed.labels(" ".join(text) if is_run_together else text)
         if len(given) != len(self.numbers):
             return _wrong_count(len(given), len(self.numbers))
         wrong = [str(n) for n, (a, b) in enumerate(zip(given, self.numbers), start=1) if a != b]
         if wrong and len(given) == 1:
-            return "This is not the answer."
-        places = ", ".join(wrong)
-        return f"Look again at these places in your list: {places}." if wrong else None
+            return tr("This is not the answer.")
+        places = listed(wrong)
+        return tr(t"Look again at these places in your list: {places}.") if wrong else None
 
 
 def classes(question: str, codes: Any) -> Choices:
-    return Choices(question, np.add(codes, 1), ", ".join(map(omega, np.ravel(codes))))
+    return Choices(question, np.add(codes, 1), listed(map(omega, np.ravel(codes))))
 
 
 def counts(question: str, numbers: Any) -> Choices:
-    return Choices(question, numbers, ", ".join(map(num, np.ravel(numbers))))
+    return Choices(question, numbers, listed(map(num, np.ravel(numbers))))
 
 
 def which_samples(question: str, rows: Any) -> Choices:
@@ -103,13 +109,13 @@ class Selection(Choices):
         self.ordered = ordered
 
     def fault(self, text: str) -> str | None:
-        given = typed.labels(text)
+        given = typed.labels(text if self.ordered else typed.ranges_filled(text))
         if 0 in given:
-            return "The numbers start from 1, as in the lectures."
+            return tr("The numbers start from 1, as in the lectures.")
         if self.ordered and sorted(given) == sorted(self.numbers) and given != self.numbers:
-            return "These are the right ones, in the wrong order."
+            return tr("These are the right ones, in the wrong order.")
         if len(set(given)) < len(given):
-            return "Name each one only once."
+            return tr("Name each one only once.")
         return _compare(set(given), set(self.numbers))
 
 
@@ -120,9 +126,11 @@ def some_samples(question: str, rows: Iterable[int], ordered: bool = False) -> S
 
 def _compare(given: set, right: set) -> str | None:
     extra, missing = len(given - right), len(right - given)
-    if extra or missing:
-        return f"Listed but not in the answer: {extra}. In the answer but not listed: {missing}."
-    return None
+    if extra and missing:
+        return tr(t"Your list lacks {missing} of the right ones, and has {extra} that should go.")
+    if missing:
+        return tr(t"Your list lacks {missing} of the right ones.")
+    return tr(t"Your list has {extra} too many.") if extra else None
 
 
 class Groups(Part):
@@ -133,15 +141,15 @@ class Groups(Part):
     def __init__(self, question: str, groups: Iterable[Iterable[int]]):
         self.question = question
         self.answer = sorted(sorted(int(row) + 1 for row in group) for group in groups)
-        self.key = ", ".join(cluster(n - 1 for n in group) for group in self.answer)
+        self.key = listed(cluster(n - 1 for n in group) for group in self.answer)
 
     def fault(self, text: str) -> str | None:
         given, count = typed.groups(text), sum(map(len, self.answer))
         if sorted(n for group in given for n in group) != list(range(1, count + 1)):
-            return f"Put each of the points 1 to {count} into exactly one cluster."
+            return tr(t"Put each of the points 1 to {count} into exactly one cluster.")
         if sorted(map(sorted, given)) == self.answer:
             return None
-        return "These are not the clusters."
+        return tr("These are not the clusters.")
 
 
 class Pairs(Groups):
@@ -151,7 +159,7 @@ class Pairs(Groups):
 
     def __init__(self, question: str, pairs: Iterable[Iterable[int]]):
         super().__init__(question, pairs)
-        self.key = ", ".join(f"{i}–{j}" for i, j in self.answer)
+        self.key = listed(f"{i}–{j}" for i, j in self.answer)
 
     def fault(self, text: str) -> str | None:
         ends = typed.labels(text)
@@ -179,7 +187,7 @@ class Line(Part):
             scaled = right * mine / theirs if mine and theirs else np.inf
             if np.abs(given - scaled).max() <= 0.005 * min(1, abs(mine)) + 1e-12 * abs(mine):
                 return None
-        return "This is another line. Check that the midpoint of the two centers lies on yours."
+        return tr("This is another line. Check that the midpoint of the two centers lies on yours.")
 
 
 def linear(coefficients: Iterable[float]) -> str:

@@ -9,15 +9,16 @@ from string import ascii_lowercase
 from typing import Any, overload
 
 from nncourse._support.checks import as_count
+from nncourse._support.language import mark, tr
 from nncourse.homework.practice import typed
 from nncourse.homework.practice.dice import Dice
-from nncourse.homework.practice.page import Block, Page, bullets, table
+from nncourse.homework.practice.page import Block, Page, bullets, sentences, table
 from nncourse.homework.practice.parts import Numbers, Part
 from nncourse.homework.practice.sheet import Sheet
 from nncourse.homework.practice.topics import TOPICS
 
-HOW_TO_ROUND = "Give fractions, roots, or decimals rounded to at least two places."
-TIE_RULES = (
+HOW_TO_ROUND = mark("Give fractions, roots, or decimals rounded to at least two places.")
+TIE_RULES = mark(
     "**These numbers hold a tie.** Here, equal distances go to the lower number, and share the "
     "lowest rank. A tied vote or risk goes to the tied class with the nearest neighbor. "
     "Your book may settle a tie in another way."
@@ -41,21 +42,21 @@ def practice(topic: str | None = None, seed: int | None = None, **given: Any) ->
     ['d']
     """
     if topic is None and seed is None and not given:
-        return Topics({name: module.TITLE for name, module in TOPICS.items()})
+        return Topics({name: tr(module.TITLE) for name, module in TOPICS.items()})
     if not isinstance(topic, str) or topic not in TOPICS:
         choices = ", ".join(TOPICS)
-        raise ValueError(f"There is no topic {topic!r}. Choose one of: {choices}.")
+        raise ValueError(tr(t"There is no topic {topic!r}. Choose one of: {choices}."))
     if not given:
         return _drawn(topic, secrets.randbelow(10**6) if seed is None else seed)
     if seed is not None:
-        raise ValueError("Give either a seed or your own numbers, and not both.")
+        raise ValueError(tr("Give either a seed or your own numbers, and not both."))
     form = inspect.signature(TOPICS[topic].pose)
     try:
         form.bind(**given)
     except TypeError:
         example = ", ".join(f"{name}={value}" for name, value in _drawn(topic, 1).given.items())
         raise ValueError(
-            f'Give your numbers in this form: nn.practice("{topic}", {example})'
+            tr(t'Give your numbers in this form: nn.practice("{topic}", {example})')
         ) from None
     return Problem(topic, None, given, TOPICS[topic].pose(**given))
 
@@ -74,7 +75,7 @@ class Topics(dict[str, str]):
     """The title of each topic, under its name."""
 
     def _repr_markdown_(self) -> str:
-        return table(["Topic", "Problem"], *([f'`"{name}"`', self[name]] for name in self))
+        return table([tr("Topic"), tr("Problem")], *([f'`"{name}"`', self[name]] for name in self))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -88,7 +89,7 @@ class Problem:
 
     @property
     def title(self) -> str:
-        return TOPICS[self.topic].TITLE
+        return tr(TOPICS[self.topic].TITLE)
 
     @property
     def parts(self) -> dict[str, Part]:
@@ -104,14 +105,14 @@ class Problem:
     def how_to_type(self) -> str:
         """Made-up answers that show the form of each part."""
         form = ", ".join(f"{letter}={part.form}" for letter, part in self.parts.items())
-        return f"Type your answers in this form: `{form}`"
+        return tr(t"Type your answers in this form: `{form}`")
 
     @property
     def statement(self) -> Page:
         """The problem, its seed and how to type an answer."""
         how = self.how_to_type
         if any(isinstance(part, Numbers) for part in self.sheet.parts):
-            how = f"{HOW_TO_ROUND} {how}"
+            how = sentences(tr(HOW_TO_ROUND), how)
         return Page.of(self._heading(self.title), *self.questions, how)
 
     @property
@@ -125,13 +126,13 @@ class Problem:
 
     @property
     def working(self) -> list[Block]:
-        ties = [] if self.sheet.margin else [TIE_RULES]
-        return [*self.sheet.steps, *ties, "**Answers**", self.key]
+        ties = [] if self.sheet.margin else [tr(TIE_RULES)]
+        return [*self.sheet.steps, *ties, tr("**Answers**"), self.key]
 
     def solution(self) -> Page:
         """Each step as it would stand on the board, and then the answers."""
         title = self.title
-        return Page.of(self._heading(f"Solution: {title}"), *self.working)
+        return Page.of(self._heading(tr(t"Solution: {title}")), *self.working)
 
     def check(self, *answers: Any, **by_letter: Any) -> Marks:
         """Say which parts are right. The result is true if they all are.
@@ -142,7 +143,7 @@ class Problem:
         given = _by_letter(answers, self.parts) | by_letter
         if unknown := [str(letter) for letter in given if letter not in self.parts]:
             letter, letters = unknown[0], ", ".join(self.parts)
-            raise ValueError(f"This problem has no part {letter!r}. Its parts are: {letters}.")
+            raise ValueError(tr(t"This problem has no part {letter!r}. Its parts are: {letters}."))
         texts = {n: typed.as_text(a) for n, a in given.items() if a is not None and a is not ...}
         faults = {n: _fault(part, texts[n]) for n, part in self.parts.items() if texts.get(n)}
         return Marks(list(self.parts), faults)
@@ -176,15 +177,17 @@ def _by_letter(answers: Any, parts: dict[str, Part]) -> dict[str, Any]:
                 answers = given  # one entry a part, and not a list that answers part (a) alone
     if (found := len(answers)) > (count := len(parts)):
         raise ValueError(
-            f"This problem has {count} parts, but there are {found} answers. "
-            'Put each part in quotes, as in check(a="3, 1", b="2/3").'
+            tr(
+                t"This problem has {count} parts, but there are {found} answers. "
+                t'Put each part in quotes, as in check(a="3, 1", b="2/3").'
+            )
         )
     return dict(zip(parts, answers))
 
 
 def _fault(part: Part, text: str) -> str | None:
     form = part.form
-    unreadable = f"This could not be read. Type it in this form: `{form}`"
+    unreadable = tr(t"This could not be read. Type it in this form: `{form}`")
     try:
         return unreadable if len(text) > typed.LONGEST else part.fault(text)
     except ValueError:
@@ -211,15 +214,17 @@ class Marks:
 
     def line(self, part: str) -> str:
         if part not in self.faults:
-            return f"({part}) is not answered."
+            return tr(t"({part}) is not answered.")
         fault = self.faults[part]
-        return f"({part}) is right. ✓" if fault is None else f"({part}) is wrong. ✗ {fault}"
+        return tr(t"({part}) is right. ✓") if fault is None else tr(t"({part}) is wrong. ✗ {fault}")
 
     def __repr__(self) -> str:
         if not self.faults:
-            return "Nothing is answered yet."
+            return tr("Nothing is answered yet.")
         right, total = len(self.right), len(self.parts)
-        return f"Parts right: {right} of {total}.\n\n" + bullets(map(self.line, self.parts))
+        return (
+            tr(t"Parts right: {right} of {total}.") + "\n\n" + bullets(map(self.line, self.parts))
+        )
 
     def _repr_markdown_(self) -> str:
         return repr(self)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nncourse._support.checks import as_samples
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers
 from nncourse.homework.practice.page import Block, settled
 from nncourse.homework.practice.parts import Part
@@ -48,18 +49,24 @@ def as_table(values: ArrayLike, name: str, shape: tuple[int, ...] | None = None)
     try:
         given = np.atleast_1d(values)
     except ValueError:
-        raise ValueError(f"The rows of {name} differ in length. Give them all the same.") from None
+        raise ValueError(
+            tr(t"The rows of {name} differ in length. Give them all the same.")
+        ) from None
     if shape not in (None, given.shape):
         found = given.shape
-        raise ValueError(f"{name} must have the shape {shape}, but it has {found}.")
+        raise ValueError(tr(t"{name} must have the shape {shape}, but it has {found}."))
     numbers = as_samples(given[:, None] if given.ndim == 1 else given, name)
     if max(numbers.shape) > MOST_SAMPLES:
-        raise ValueError(f"{name} is too large to work by hand: the limit is {MOST_SAMPLES} rows.")
+        raise ValueError(
+            tr(t"{name} is too large to work by hand: the limit is {MOST_SAMPLES} rows.")
+        )
     sizes = np.abs(numbers[numbers != 0])
     if ((sizes < 1e-4) | (sizes > 1e6)).any():
         raise ValueError(
-            f"{name} holds a number that is too large or too small to work by hand. "
-            "Choose units in which the sizes are 0, or from 0.0001 to 1,000,000."
+            tr(
+                t"{name} holds a number that is too large or too small to work by hand. "
+                t"Choose units in which the sizes are 0, or from 0.0001 to 1,000,000."
+            )
         )
     return numbers.reshape(shape or numbers.shape)
 
@@ -72,7 +79,7 @@ def as_numbers(numbers: ArrayLike, name: str, highest: int) -> Integers:
     """Class or sample numbers from 1, as the lectures give them, turned into ours from 0."""
     given = np.asarray(numbers)
     if given.ndim != 1 or not given.size or not set(given.tolist()) <= set(range(1, highest + 1)):
-        raise ValueError(f"{name} must be a list of whole numbers from 1 to {highest}.")
+        raise ValueError(tr(t"{name} must be a list of whole numbers from 1 to {highest}."))
     return given.astype(np.intp) - 1
 
 
@@ -80,5 +87,7 @@ def as_classes(y: ArrayLike, count: int) -> Integers:
     """A class for each of `count` samples, from the numbers 1, 2, … for ω₁, ω₂, …"""
     codes = as_numbers(y, "y", highest=10)
     if (found := len(codes)) != count:
-        raise ValueError(f"y must give the class of each of {count} samples, but it has {found}.")
+        raise ValueError(
+            tr(t"y must give the class of each of {count} samples, but it has {found}.")
+        )
     return codes

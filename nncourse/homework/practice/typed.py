@@ -14,8 +14,16 @@ import numpy as np
 
 LONGEST = 2000
 EXACT = 9  # decimal places
-EMPTY = ("none", "无", "∅", "-")
-SIGNS = str.maketrans("−–—⁄÷×·、。", "---//**,.")
+EMPTY = ("none", "nothing", "无", "没有", "空", "空集", "∅", "ø", "φ", "-")
+SIGNS = str.maketrans("−–—⁄÷×·、。【】〔〕负和与及", "---//**,.[][]-,,,")
+NUMERALS = (
+    "zero one two three four five six seven eight nine ten eleven twelve",
+    "零 一 二 三 四 五 六 七 八 九 十 十一 十二",
+)
+WORDS = {name: str(n) for names in NUMERALS for n, name in enumerate(names.split())}
+WORDS |= {"and": ",", "两": "2", "一共": "", "根号": "√", "等于": "=", "约等于": "≈", "约": "≈"}
+WORD = re.compile("|".join(["[a-z]+", *sorted(WORDS, key=len, reverse=True)]))
+NAME = r"(?<![a-z\d])[a-zω]_?\d*(\(x\))?\s*[=:]"  # as in "k1 = 2" and "ω1: 2"
 OPERATORS: dict[type, Any] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -27,14 +35,32 @@ OPERATORS: dict[type, Any] = {
 
 
 def as_text(answer: Any) -> str:
-    """Text, numbers and nested lists all become text, with Chinese punctuation made plain."""
+    """Text, numbers and nested lists all become text, with words and Chinese signs made plain."""
     if np.iterable(answer) and not isinstance(answer, str):
         return f"[{', '.join(map(as_text, answer))}]"
-    return unicodedata.normalize("NFKC", str(answer)).translate(SIGNS).strip().lower()
+    text = unicodedata.normalize("NFKC", str(answer)).replace("——", "-").translate(SIGNS).lower()
+    text = WORD.sub(lambda word: WORDS.get(word[0], word[0]), text)
+    return re.sub(r"第\s*(\d+)\s*类", r"ω\1", text).strip().removesuffix(".")
+
+
+def closed_up(text: str) -> str:
+    """The other reading of a space, in which "5 √2" and "1 2/7" are one number each."""
+    text = re.sub(r"(?<=\d) +(?=√|sqrt)", "", text)
+    return re.sub(r"(?<![\d./])(\d+) +(\d+/\d+)", r"(\1+\2)", text)
+
+
+def ranges_filled(text: str) -> str:
+    """Write out "4-6" as "4 5 6", but leave a chain such as "1-3-8" as it is."""
+    return re.sub(
+        r"(?<![-\dx])x?(\d\d?)\s*(?:[-~到至]|to)\s*x?(\d\d?)(?![-\d])",
+        lambda ends: " ".join(map(str, range(int(ends[1]), int(ends[2]) + 1))) or ends[0],
+        text,
+    )
 
 
 def numbers(text: str) -> list[tuple[float, int]]:
     """Each value, with the number of decimal places that it claims to have right."""
+    text = text.replace(":", "=")
     text = re.sub(r"[\[{]", "(", re.sub(r"[\]}]", ")", text)).replace(")(", ") (")
     text = re.sub(r"\s*([*/=≈]|[-+](?=\s))\s*", r"\1", text)
     text = re.sub(r"(√|sqrt)\s+", r"\1", text)
@@ -59,6 +85,7 @@ def _places(word: str) -> int:
 
 def labels(text: str) -> list[int]:
     """The numbers of samples, nodes or classes, each with or without a name such as x or ω."""
+    text = re.sub(NAME, " ", text)
     found = [int(digits) for digits in re.findall(r"\d+", text)]
     is_empty = text.strip("[]{}() ") in ("", *EMPTY)
     if re.search(r"\d[./]\d|(^|[^\d\s])\s*-\s*\d", text) or not (found or is_empty):
@@ -68,7 +95,8 @@ def labels(text: str) -> list[int]:
 
 def groups(text: str) -> list[list[int]]:
     """Lists of labels, each in brackets or set apart by a bar or a semicolon."""
-    return [labels(piece) for piece in re.split(r"[|;()\[\]{}]", text) if re.search(r"\d", piece)]
+    pieces = re.split(r"[|;()\[\]{}]", re.sub(NAME, "|", text))
+    return [labels(piece) for piece in pieces if re.search(r"\d", piece)]
 
 
 def line(text: str) -> list[float]:

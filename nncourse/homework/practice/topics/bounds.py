@@ -2,6 +2,7 @@
 
 from numpy.typing import ArrayLike
 
+from nncourse._support.language import mark, tr
 from nncourse._support.probabilities import as_probabilities
 from nncourse.bounds import bayes_risk, cover_hart, knn_risk
 from nncourse.homework.practice.dice import Dice
@@ -9,7 +10,7 @@ from nncourse.homework.practice.page import bullets, dot, equals, num, table
 from nncourse.homework.practice.parts import Numbers
 from nncourse.homework.practice.sheet import Sheet, as_table
 
-TITLE = "The Bayes error, the 1-NN error and the bounds"
+TITLE = mark("The Bayes error, the 1-NN error and the bounds")
 
 
 def draw(dice: Dice) -> dict:
@@ -27,36 +28,47 @@ def pose(chances: ArrayLike, posteriors: ArrayLike) -> Sheet:
 
     heading = ["$x$", "$P(x)$", *(rf"$P(\omega_{{{i + 1}}} \mid x)$" for i in range(c))]
     setting = [
-        f"There are $c = {c}$ classes, and the feature $x$ takes only the values in this table.",
+        tr(
+            t"There are $c = {c}$ classes, and the feature $x$ takes only the values in this table."
+        ),
         table(heading, *([x + 1, chances[x], *posteriors[x]] for x in range(n))),
     ]
     parts = [
-        Numbers("Find the Bayes error $P^*$.", bayes_error, places=4),
-        Numbers("Find the 1-NN rule's error $P$, with unlimited samples.", nn_error, places=4),
-        Numbers("Find Cover and Hart's upper bound on $P$, for this $P^*$.", upper, places=4),
+        Numbers(tr("Find the Bayes error $P^*$."), bayes_error, places=4),
+        Numbers(tr("Find the 1-NN rule's error $P$, with unlimited samples."), nn_error, places=4),
+        Numbers(tr("Find Cover and Hart's upper bound on $P$, for this $P^*$."), upper, places=4),
     ]
     low, middle, high = (num(value, 4) for value in (bayes_error, nn_error, upper))
     steps = [
-        "**(a)** At each $x$, the Bayes rule is wrong unless the likeliest class is the true one.",
+        tr(
+            "**(a)** At each $x$, the Bayes rule is wrong unless the likeliest class is the true "
+            "one."
+        ),
         bullets(
             rf"$P^*(e \mid x = {x + 1}) = 1 - {num(posteriors[x].max())} {equals(best[x], 4)}$"
             for x in range(n)
         ),
-        "Weigh these by $P(x)$.",
+        tr("Weigh these by $P(x)$."),
         f"$$P^* = {dot(chances, best)} {equals(bayes_error, 4)}$$",
-        "**(b)** In the limit, the neighbor lies at the same $x$, and its class is drawn "
-        r"independently. The two agree with probability $\sum_i P(\omega_i \mid x)^2$.",
+        tr(
+            "**(b)** In the limit, the neighbor lies at the same $x$, and its class is drawn "
+            r"independently. The two agree with probability $\sum_i P(\omega_i \mid x)^2$."
+        ),
         bullets(
-            rf"$P_N(e \mid x = {x + 1}) \to 1 - "
-            f"({' + '.join(f'{num(p)}^2' for p in posteriors[x])}) {equals(nearest[x], 4)}$"
+            (
+                rf"$P_N(e \mid x = {x + 1}) \to 1 - "
+                f"({' + '.join(f'{num(p)}^2' for p in posteriors[x])}) {equals(nearest[x], 4)}$"
+            )
             for x in range(n)
         ),
-        "Weigh these by $P(x)$.",
+        tr("Weigh these by $P(x)$."),
         f"$$P = {dot(chances, nearest)} {equals(nn_error, 4)}$$",
-        f"**(c)** Put $P^*$ and $c = {c}$ into the upper bound.",
-        rf"$$P^* \left(2 - \frac{{c}}{{c - 1}} P^*\right) = {low} \left(2 - \frac{{{c}}}{{{c - 1}}}"
-        rf" \cdot {low}\right) {equals(upper, 4)}$$",
-        rf"As a check, $P$ lies between the bounds: ${low} \le {middle} \le {high}$.",
+        tr(t"**(c)** Put $P^*$ and $c = {c}$ into the upper bound."),
+        (
+            rf"$$P^* \left(2 - \frac{{c}}{{c - 1}} P^*\right) = {low} \left(2 - "
+            rf"\frac{{{c}}}{{{c - 1}}} \cdot {low}\right) {equals(upper, 4)}$$"
+        ),
+        tr(rt"As a check, $P$ lies between the bounds: ${low} \le {middle} \le {high}$."),
     ]
     # The three answers must differ by more than rounding, or one would pass for another.
     are_apart = round(min(nn_error - bayes_error, upper - nn_error), 9) > 0.011

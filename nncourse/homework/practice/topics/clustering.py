@@ -1,17 +1,22 @@
 """Chapter 7: ranks, losses, links and merges in the plane."""
 
+from collections.abc import Iterable
+from itertools import combinations
+from typing import Literal
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nncourse._support.types import Integers
-from nncourse.clustering import MergeTest, NeighborFunctionClustering, matrices, merge_tests
+from nncourse._support.language import mark, tr
+from nncourse._support.types import Floats, Integers
+from nncourse.clustering import NeighborFunctionClustering, matrices, merge_tests
 from nncourse.figures.practice import sketch
 from nncourse.homework.practice.dice import Dice
-from nncourse.homework.practice.page import cluster, sample, sample_table, samples, table
+from nncourse.homework.practice.page import cluster, num, sample, sample_table, samples, table
 from nncourse.homework.practice.parts import Groups, Pairs, counts
 from nncourse.homework.practice.sheet import Sheet, as_table, gap, squared_distances
 
-TITLE = "Clustering by the neighbor function"
+TITLE = mark("Clustering by the neighbor function")
 
 
 def draw(dice: Dice) -> dict | None:
@@ -31,72 +36,102 @@ def pose(X: ArrayLike) -> Sheet:
     X = as_table(X, "X")
     squares = squared_distances(X, X)
     if len(X) < 3:
-        raise ValueError("Give at least three points.")
+        raise ValueError(tr("Give at least three points."))
     for i, j in np.argwhere(np.triu(squares == 0, k=1)) + 1:
-        raise ValueError(f"Points {i} and {j} are the same, so they have no ranks. Leave one out.")
+        raise ValueError(
+            tr(t"Points {i} and {j} are the same, so they have no ranks. Leave one out.")
+        )
     _, M, L = matrices(X)
     by_links, by_pairs = (
         NeighborFunctionClustering(merge="lecture", within=within).fit(X)
         for within in ("links", "pairs")
     )
     links, initial = by_links.links_, _clusters(by_links.initial_labels_)
-    widest = [np.triu(L[np.ix_(rows, rows)], k=1).max() for rows in initial]
+    widest = [L[_widest_pair(L, rows)] for rows in initial]
 
     setting = [
-        "Cluster these points by the neighbor function method. To save you time, the second table "
-        "gives their squared distances.",
+        tr(
+            "Cluster these points by the neighbor function method. To save you time, the second "
+            "table gives their squared distances."
+        ),
         sample_table(X),
         _matrix("$D^2$", squares),
-        *sketch(X, "The points"),
+        *sketch(X, tr("The points")),
     ]
     parts = [
         counts(
-            "Among the neighbors of $x_1$, find the rank of $x_2$, of $x_3$, and so on.", M[1:, 0]
+            tr(
+                "Among the neighbors of $x_1$, find the rank of $x_2$, of $x_3$, and so on. "
+                "The nearest has rank 1."
+            ),
+            M[1:, 0],
         ),
-        counts("Find the losses $L_{12}$, $L_{13}$, and so on along row 1.", L[0, 1:]),
-        Pairs("Link each point at its least loss. List the links.", links),
-        Groups("What are the initial clusters?", initial),
+        counts(tr("Find the losses $L_{12}$, $L_{13}$, and so on along row 1."), L[0, 1:]),
+        Pairs(tr("Link each point at its least loss. List the links."), links),
+        Groups(tr("What are the initial clusters?"), initial),
         Groups(
-            "Merge, with $a_p$ the largest loss of the *links* in cluster $p$. "
-            "What are the final clusters?",
+            tr(
+                "Merge, with $a_p$ the largest loss of the *links* in cluster $p$. "
+                "What are the final clusters?"
+            ),
             _clusters(by_links.labels_),
         ),
         counts(
-            "Now let $a_p$ be the largest loss of all *pairs* in cluster $p$. Find it for each "
-            "initial cluster, taking the clusters in order of their lowest point numbers.",
+            tr(
+                "Now let $a_p$ be the largest loss of all *pairs* in cluster $p$. Find it for each "
+                "initial cluster, taking the clusters in order of their lowest point numbers."
+            ),
             widest,
         ),
-        Groups("Merge with this $a_p$. What are the final clusters?", _clusters(by_pairs.labels_)),
-    ]
-    least, listed, connected = L.min(axis=1), parts[2].key, parts[3].key
-    steps = [
-        "**(a)** Rank each *column* of $D^2$, from 1 for the nearest other point. $M_{ij}$ is the "
-        "rank of $x_i$ among the neighbors of $x_j$, which the lectures write as $d(i, j)$. "
-        "The question asks for column 1.",
-        _matrix("$M$", M),
-        "**(b)** The loss is $L_{ij} = M_{ij} + M_{ji} - 2$, the lectures' $a_{ij}$. The diagonal "
-        "holds $2N$, so that no point links to itself.",
-        _matrix("$L$", L),
-        "**(c)** Find the least entry of each row, and link the point to every column that has it.",
-        table(
-            ["point", *map(sample, range(len(X)))],
-            ["least loss", *least],
-            ["linked to", *(samples(np.flatnonzero(row == row.min())) for row in L)],
+        Groups(
+            tr("Merge the initial clusters with this $a_p$. What are the final clusters?"),
+            _clusters(by_pairs.labels_),
         ),
-        f"So the links are {listed}.",
-        f"**(d)** The links connect the points into {connected}.",
-        r"**(e)** Let $\gamma$ be the least loss between two clusters (the lectures' mind), and "
-        r"$a$ the largest loss of a link within one (maxd). Merge if $\gamma \le \max(a_p, a_q)$, "
-        "and then find both numbers again. The order of the merges does not change the result.",
-        _board(merge_tests(X, "links")),
-        "**(f)** In each initial cluster, find the largest loss between two of its points.",
-        table(["cluster", *map(cluster, initial)], ["$a_p$", *widest]),
-        "**(g)** Start again from the initial clusters. After a merge, take $a$ over all the pairs "
-        "in the new cluster.",
-        _board(merge_tests(X, "pairs")),
+    ]
+    least, linked, connected = L.min(axis=1), parts[2].key, parts[3].key
+    steps = [
+        tr(
+            "**(a)** Rank each *column* of $D^2$, from 1 for the nearest other point. $M_{ij}$ is "
+            "the rank of $x_i$ among the neighbors of $x_j$, which the lectures write as $d(i, "
+            "j)$. The question asks for column 1."
+        ),
+        _matrix("$M$", M),
+        tr(
+            "**(b)** The loss is $L_{ij} = M_{ij} + M_{ji} - 2$, the lectures' $a_{ij}$. The "
+            "diagonal holds $2N$, so that no point links to itself."
+        ),
+        _matrix("$L$", L),
+        tr(
+            "**(c)** Find the least entry of each row, and link the point to every column that has "
+            "it."
+        ),
+        table(
+            [tr("point"), *map(sample, range(len(X)))],
+            [tr("least loss"), *least],
+            [tr("linked to"), *(samples(np.flatnonzero(row == row.min())) for row in L)],
+        ),
+        tr(t"So the links are {linked}."),
+        tr(t"**(d)** The links connect the points into {connected}."),
+        tr(
+            r"**(e)** Let $\gamma$ be the least loss between two clusters (the lectures' `mind`), "
+            r"and $a$ the largest loss of a link within one (`maxd`). Merge if "
+            r"$\gamma \le \max(a_p, a_q)$, and then find both numbers again. The order of the "
+            "merges does not change the result."
+        ),
+        _board(X, L, "links"),
+        tr("**(f)** In each initial cluster, find the largest loss between two of its points."),
+        table(
+            [tr("cluster"), *map(cluster, initial)],
+            ["$a_p$", *(_loss(L, _widest_pair(L, rows)) for rows in initial)],
+        ),
+        tr(
+            "**(g)** Start again from the initial clusters. After a merge, take $a$ over all the "
+            "pairs in the new cluster."
+        ),
+        _board(X, L, "pairs"),
         *sketch(
             X,
-            "The links, and dashed, the merges of (e)",
+            tr("The links, and dashed, the merges of (e)"),
             links=links,
             merges=[merge.link for merge in by_links.merges_],
         ),
@@ -115,19 +150,29 @@ def _matrix(name: str, values: np.ndarray) -> str:
     return table([name, *names], *([label, *row] for label, row in zip(names, values)))
 
 
-def _board(tests: list[MergeTest]) -> str:
+def _widest_pair(L: Integers, rows: Iterable[int]) -> tuple[int, int]:
+    return max(combinations(rows, 2), key=lambda pair: L[pair])
+
+
+def _loss(L: Integers, pair: tuple[int, int]) -> str:
+    return f"$L_{{{pair[0] + 1},{pair[1] + 1}}} = {num(L[pair])}$"
+
+
+def _board(X: Floats, L: Integers, within: Literal["links", "pairs"]) -> str:
     """A row for each merge, and then for each two clusters that stay apart."""
     rows = [
         [
             cluster(test.p),
             cluster(test.q),
-            f"$L_{{{test.link[0] + 1},{test.link[1] + 1}}} = {test.gamma}$",
-            test.a_p,
-            test.a_q,
-            "**merge**" if test.passes else "stay apart",
+            _loss(L, test.link),
+            *(
+                a if within == "links" else _loss(L, _widest_pair(L, members))
+                for a, members in [(test.a_p, test.p), (test.a_q, test.q)]
+            ),
+            tr("**merge**") if test.passes else tr("stay apart"),
         ]
-        for test in tests
+        for test in merge_tests(X, within)
     ]
     if not rows:
-        return "There is only one cluster, so there is nothing to test."
-    return table(["$p$", "$q$", r"$\gamma_{pq}$", "$a_p$", "$a_q$", "result"], *rows)
+        return tr("There is only one cluster, so there is nothing to test.")
+    return table(["$p$", "$q$", r"$\gamma_{pq}$", "$a_p$", "$a_q$", tr("result")], *rows)

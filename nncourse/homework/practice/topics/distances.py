@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nncourse._support.language import mark, tr
 from nncourse._support.types import Floats
 from nncourse.homework.practice.dice import Dice
 from nncourse.homework.practice.page import (
@@ -10,6 +11,7 @@ from nncourse.homework.practice.page import (
     dot,
     equals,
     factor,
+    labeled,
     num,
     sample,
     sample_table,
@@ -19,19 +21,24 @@ from nncourse.homework.practice.parts import Numbers, Part, which_samples
 from nncourse.homework.practice.sheet import Sheet, as_query, as_table, gap
 from nncourse.search.index import NeighborIndex
 
-TITLE = "Four distances"
+TITLE = mark("Four distances")
 QUESTIONS = {
-    "euclidean": "Find the Euclidean distance from $x$ to each sample, in order.",
-    "manhattan": "Find the Manhattan distance to each.",
-    "cosine": r"Find the cosine distance, $1 - \cos\theta$, to each.",
-    "mahalanobis": "Find the Mahalanobis distance (not its square) to each.",
+    "euclidean": mark("Find the Euclidean distance from $x$ to each sample, in order."),
+    "manhattan": mark("Find the Manhattan distance to each."),
+    "cosine": mark(
+        r"Find the cosine distance to each: $1 - \cos\theta$, with $\theta$ the angle between "
+        "the two vectors."
+    ),
+    "mahalanobis": mark("Find the Mahalanobis distance (not its square) to each."),
 }
 RULES = {
-    "euclidean": "**(a)** Euclidean: square the differences, add them, and take the root.",
-    "manhattan": "**(b)** Manhattan: add the sizes of the differences.",
-    "cosine": "**(c)** Cosine: divide the dot product by both lengths, and take that from 1.",
-    "mahalanobis": "**(d)** Mahalanobis: with uncorrelated features, divide each squared "
-    "difference by that feature's variance. Then add them, and take the root.",
+    "euclidean": mark("**(a)** Euclidean: square the differences, add them, and take the root."),
+    "manhattan": mark("**(b)** Manhattan: add the sizes of the differences."),
+    "cosine": mark("**(c)** Cosine: divide the dot product by both lengths, and take that from 1."),
+    "mahalanobis": mark(
+        "**(d)** Mahalanobis: with uncorrelated features, divide each squared "
+        "difference by that feature's variance. Then add them, and take the root."
+    ),
 }
 
 
@@ -47,12 +54,16 @@ def pose(X: ArrayLike, x: ArrayLike, variances: ArrayLike) -> Sheet:
     x, variances = as_query(x, X), as_table(variances, "variances", X.shape[1:])
     if (variances <= 0).any() or not np.vstack([X, x]).any(axis=1).all():
         raise ValueError(
-            "The Mahalanobis distance needs variances above 0, "
-            "and the cosine distance needs points other than the origin."
+            tr(
+                "The Mahalanobis distance needs variances above 0, "
+                "and the cosine distance needs points other than the origin."
+            )
         )
     query, spread = vector(x), vector(variances)
     setting = [
-        f"The query is $x = {query}$. The features are uncorrelated, with variances ${spread}$.",
+        tr(
+            t"The query is $x = {query}$. The features are uncorrelated, with variances ${spread}$."
+        ),
         sample_table(X),
     ]
     parts: list[Part] = []
@@ -61,18 +72,20 @@ def pose(X: ArrayLike, x: ArrayLike, variances: ArrayLike) -> Sheet:
         covariance = np.diag(variances) if metric == "mahalanobis" else None
         (found,), (rows,) = NeighborIndex(X, metric, covariance=covariance).query([x], len(X))
         distances = found[np.argsort(rows)]
-        parts.append(Numbers(question, distances, rough=metric != "manhattan"))
+        parts.append(Numbers(tr(question), distances, rough=metric != "manhattan"))
         lines = (
-            f"{sample(row)}: ${_working(metric, x, X[row], variances)} {equals(distance)}$"
+            labeled(sample(row), f"${_working(metric, x, X[row], variances)} {equals(distance)}$")
             for row, distance in enumerate(distances)
         )
-        steps += [RULES[metric], bullets(lines)]
+        steps += [tr(RULES[metric]), bullets(lines)]
         nearest.append(rows[0])
         margins.append(gap(distances, among=2))
         all_differ = all_differ and gap(distances) > 0.01
-    parts.append(which_samples("Which sample is nearest under each of the four, in turn?", nearest))
+    parts.append(
+        which_samples(tr("Which sample is nearest under each of the four, in turn?"), nearest)
+    )
     winners = parts[-1].key
-    steps.append(f"**(e)** Take the least distance of each list in turn: {winners}.")
+    steps.append(tr(t"**(e)** Take the least distance of each list in turn: {winners}."))
     return Sheet(setting, parts, steps, min(margins), all_differ and len(set(nearest)) > 1)
 
 

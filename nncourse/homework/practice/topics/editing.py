@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nncourse._support.language import mark, tr
 from nncourse.editing import LostClassWarning, holdout_edit
 from nncourse.figures.practice import sketch
 from nncourse.homework.practice.dice import Dice
@@ -30,7 +31,7 @@ from nncourse.homework.practice.sheet import (
 )
 from nncourse.knn import KNNClassifier
 
-TITLE = "Hold-out editing"
+TITLE = mark("Hold-out editing")
 
 
 def draw(dice: Dice) -> dict | None:
@@ -48,7 +49,7 @@ def pose(X: ArrayLike, y: ArrayLike, test: ArrayLike, x: ArrayLike, k: int = 1) 
     test = np.unique(as_numbers(test, "test", highest=len(X)))
     reference = np.setdiff1d(np.arange(len(X)), test)
     if not reference.size:
-        raise ValueError("test lists every sample. Leave some for the reference part.")
+        raise ValueError(tr("test lists every sample. Leave some for the reference part."))
     judge = KNNClassifier(k).fit(X[reference], codes[reference])
     voters, verdicts = reference[judge.kneighbors(X[test])[1]], judge.predict(X[test])
     kept = test[:0]
@@ -64,33 +65,48 @@ def pose(X: ArrayLike, y: ArrayLike, test: ArrayLike, x: ArrayLike, k: int = 1) 
         samples(kept),
     )
     setting = [
-        rf"The reference part $\chi^{{NR}}$ holds {references}, and the test part $\chi^{{NT}}$ "
-        f"holds {tests}. Edit by the k-NN rule with $k = {k}$ and the Euclidean distance.",
+        tr(
+            rt"The reference part $\chi^{{NR}}$ holds {references}, and the test part "
+            rt"$\chi^{{NT}}$ holds {tests}. Edit by the k-NN rule with $k = {k}$ and the "
+            t"Euclidean distance."
+        ),
         sample_table(X, codes),
-        *sketch(X, "The reference samples are hollow", codes=codes, x=x, hollow=reference),
+        *sketch(X, tr("The reference samples are hollow"), codes=codes, x=x, hollow=reference),
     ]
     parts = [
-        classes("Which class does the reference part give each test sample, in order?", verdicts),
-        some_samples(r"Which samples make up the edited set $\chi^{NTE}$?", kept),
+        classes(
+            tr("Which class does the reference part give each test sample, in order?"), verdicts
+        ),
+        some_samples(tr(r"Which samples make up the edited set $\chi^{NTE}$?"), kept),
     ]
     rows = [
         [sample(row), *line, samples(nearest), omega(verdict), omega(codes[row])]
         for row, line, nearest, verdict in zip(test, squares, voters, verdicts)
     ]
     steps: list[Block] = [
-        "**(a)** Find the squared distance from each test sample (a row) to each reference sample.",
-        table(["$D^2$", *map(sample, reference), "nearest", "class given", "true class"], *rows),
-        "**(b)** Drop each test sample that was given the wrong class. The reference part has done "
-        rf"its job, and goes too. That leaves $\chi^{{NTE}}$ with {survivors}.",
+        tr(
+            "**(a)** Find the squared distance from each test sample (a row) to each reference "
+            "sample."
+        ),
+        table(
+            ["$D^2$", *map(sample, reference), tr("nearest"), tr("class given"), tr("true class")],
+            *rows,
+        ),
+        tr(
+            t"**(b)** Drop each test sample that was given the wrong class. The reference part "
+            rt"has done its job, and goes too. That leaves $\chi^{{NTE}}$ with {survivors}."
+        ),
     ]
     if kept.size:
         final = KNNClassifier().fit(X[kept], codes[kept])
         nearest, decision = sample(kept[final.kneighbors([x])[1][0, 0]]), final.predict([x])[0]
-        parts.append(classes(f"Classify $x = {query}$ by 1-NN on the edited set.", decision))
+        parts.append(classes(tr(t"Classify $x = {query}$ by 1-NN on the edited set."), decision))
         found, winner = ", ".join(map(num, to_x)), omega(decision)
         steps.append(
-            f"**(c)** The squared distances from $x$ to {survivors} are ${found}$. "
-            f"The nearest is {nearest}, so $x$ goes to {winner}."
+            tr(
+                t"**(c)** The squared distances from $x$ to {survivors} are ${found}$. "
+                t"The nearest is {nearest}, so $x$ goes to {winner}."
+            )
         )
     votes = [gap(-np.bincount(line), among=2) for line in codes[voters]]
     margin = min(gap(to_x, among=2), *votes, *(gap(line, among=k + 1) for line in squares))

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nncourse import voting
+from nncourse._support.language import mark, tr
 from nncourse._support.probabilities import as_probabilities
 from nncourse.fuzzy import weight_power
 from nncourse.homework.practice.dice import Dice
@@ -21,7 +22,7 @@ from nncourse.homework.practice.parts import Numbers, classes, some_samples
 from nncourse.homework.practice.sheet import Sheet, as_query, as_table, gap, squared_distances
 from nncourse.search.index import NeighborIndex
 
-TITLE = "Fuzzy k-NN"
+TITLE = mark("Fuzzy k-NN")
 
 
 def draw(dice: Dice) -> dict:
@@ -35,7 +36,7 @@ def pose(X: ArrayLike, memberships: ArrayLike, x: ArrayLike, k: int, m: float = 
     U = as_probabilities(as_table(U, "memberships", (len(X), c)), "memberships")
     distances, (voters,) = NeighborIndex(X).query([x], k)
     if not distances.all():
-        raise ValueError("x lies on a sample, so it simply takes that sample's memberships.")
+        raise ValueError(tr("x lies on a sample, so it simply takes that sample's memberships."))
     relative = voting.inverse_weights(distances, weight_power(m))[0]  # the first is scaled to 1
     weights, u = relative / distances[0, 0] ** weight_power(m), relative @ U[voters] / sum(relative)
     decision = voting.winners(u[None], U[voters].argmax(axis=1)[None])[0]
@@ -43,41 +44,43 @@ def pose(X: ArrayLike, memberships: ArrayLike, x: ArrayLike, k: int, m: float = 
 
     query, names = vector(x), list(map(sample, range(len(X))))
     setting = [
-        f"Classify $x = {query}$ by fuzzy k-NN, with $k = {k}$, $m = {m}$ and the Euclidean "
-        r"distance $d_j$. Sample $x_j$ has the membership $u_{ij}$ in class $\omega_i$.",
+        tr(
+            t"Classify $x = {query}$ by fuzzy k-NN, with $k = {k}$, $m = {m}$ and the Euclidean "
+            rt"distance $d_j$. Sample $x_j$ has the membership $u_{{ij}}$ in class $\omega_i$."
+        ),
         table(
-            ["sample", *names],
-            ["position", *(f"${vector(point)}$" for point in X)],
+            [tr("sample"), *names],
+            [tr("position"), *(f"${vector(point)}$" for point in X)],
             *([f"$u_{{{i + 1}j}}$", *U[:, i]] for i in range(c)),
         ),
     ]
     parts = [
-        some_samples("List the $k$ nearest samples, nearest first.", voters, ordered=True),
-        Numbers("Find their weights $w_j = d_j^{-2/(m-1)}$, in that order.", weights, places=3),
+        some_samples(tr("List the $k$ nearest samples, nearest first."), voters, ordered=True),
+        Numbers(tr("Find their weights $w_j = d_j^{-2/(m-1)}$, in that order."), weights, places=3),
         Numbers(
-            r"Find each membership $u_i(x)$, starting with $\omega_1$.", u, rough=True, places=3
+            tr(r"Find each membership $u_i(x)$, starting with $\omega_1$."), u, rough=True, places=3
         ),
-        classes("To which class does $x$ go?", decision),
+        classes(tr("To which class does $x$ go?"), decision),
     ]
     nearest, winner, power = samples(voters), omega(decision), num(weight_power(m) / 2)
     shown = [num(weight, 3) for weight in weights]
     products = [" + ".join(rf"{num(a)} \cdot {w}" for a, w in zip(u, shown)) for u in U[voters].T]
     exponent = "" if m == 2 else f"^{{{power}}}"
     steps = [
-        "**(a)** Find the squared distances.",
-        table(["sample", *names], ["$d_j^2$", *squares]),
-        f"From the least up, the first $k = {k}$ are {nearest}.",
-        f"**(b)** With $m = {m}$, a weight is $1/(d_j^2){exponent}$.",
+        tr("**(a)** Find the squared distances."),
+        table([tr("sample"), *names], ["$d_j^2$", *squares]),
+        tr(t"From the least up, the first $k = {k}$ are {nearest}."),
+        tr(t"**(b)** With $m = {m}$, a weight is $1/(d_j^2){exponent}$."),
         bullets(
             f"$w_{{{j + 1}}} = 1/{num(squares[j])}{exponent} {equals(weight, 3)}$"
             for j, weight in zip(voters, weights)
         ),
-        r"**(c)** Take the weighted mean, $u_i(x) = \sum_j u_{ij} w_j / \sum_j w_j$.",
+        tr(r"**(c)** Take the weighted mean, $u_i(x) = \sum_j u_{ij} w_j / \sum_j w_j$."),
         bullets(
             f"$u_{{{i + 1}}}(x) = ({products[i]}) / ({' + '.join(shown)}) {equals(u[i], 3)}$"
             for i in range(c)
         ),
-        f"**(d)** The largest membership is that in {winner}.",
+        tr(t"**(d)** The largest membership is that in {winner}."),
     ]
     margin = min(gap(squares, among=k + 1), gap(-u, among=2))
     return Sheet(setting, parts, steps, margin, np.ptp(U[voters].argmax(axis=1)) > 0)

@@ -3,13 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nncourse._support.language import mark, tr
 from nncourse.homework.practice.dice import Dice
-from nncourse.homework.practice.page import bullets, dot, equals, omega, table
+from nncourse.homework.practice.page import bullets, dot, equals, listed, omega, table
 from nncourse.homework.practice.parts import Numbers, classes
 from nncourse.homework.practice.sheet import Sheet, as_numbers, as_table, gap
 from nncourse.knn import KNNClassifier
 
-TITLE = "The decision of minimum risk"
+TITLE = mark("The decision of minimum risk")
 
 
 def draw(dice: Dice) -> dict:
@@ -27,30 +28,32 @@ def pose(y: ArrayLike, loss: ArrayLike) -> Sheet:
     shares, majority = model.predict_proba([[0]])[0], model.predict([[0]])[0]
     risks, decision = loss @ shares, model.predict_min_risk([[0]], loss)[0]
 
-    neighbors, truths = ", ".join(map(omega, codes)), map(omega, range(c))
+    neighbors, truths = listed(map(omega, codes)), map(omega, range(c))
     setting = [
-        f"The $k = {k}$ nearest neighbors of $x$ have the classes {neighbors}. The table gives the "
-        r"loss $\lambda_{ij}$ of deciding $\omega_i$ (a row) when the truth is $\omega_j$ "
-        "(a column).",
+        tr(
+            t"The $k = {k}$ nearest neighbors of $x$ have the classes {neighbors}. The table "
+            rt"gives the loss $\lambda_{{ij}}$ of deciding $\omega_i$ (a row) when the truth is "
+            rt"$\omega_j$ (a column)."
+        ),
         table([r"$\lambda_{ij}$", *truths], *([omega(i), *loss[i]] for i in range(c))),
     ]
     parts = [
-        Numbers(r"Estimate each posterior $P(\omega_j \mid x)$ from the votes.", shares),
-        Numbers("Find the risk $R_i$ of each decision.", risks),
-        classes("Which class does the plain vote give?", majority),
-        classes("Which decision has the least risk?", decision),
+        Numbers(tr(r"Estimate each posterior $P(\omega_j \mid x)$ from the votes."), shares),
+        Numbers(tr("Find the risk $R_i$ of each decision."), risks),
+        classes(tr("Which class does the plain vote give?"), majority),
+        classes(tr("Which decision has the least risk?"), decision),
     ]
     votes, likeliest, safest = np.bincount(codes, minlength=c), omega(majority), omega(decision)
     steps = [
-        "**(a)** A class's share of the votes, $k_j / k$, estimates its posterior.",
+        tr("**(a)** A class's share of the votes, $k_j / k$, estimates its posterior."),
         bullets(
             rf"$P(\omega_{{{j + 1}}} \mid x) \approx {votes[j]}/{k} {equals(shares[j])}$"
             for j in range(c)
         ),
-        r"**(b)** For $R_i = \sum_j \lambda_{ij} P(\omega_j \mid x)$, go along row $i$.",
+        tr(r"**(b)** For $R_i = \sum_j \lambda_{ij} P(\omega_j \mid x)$, go along row $i$."),
         bullets(f"$R_{{{i + 1}}} = {dot(loss[i], shares)} {equals(risks[i])}$" for i in range(c)),
-        f"**(c)** The class with the most votes is {likeliest}.",
-        f"**(d)** The least of the risks is that of {safest}.",
+        tr(t"**(c)** The class with the most votes is {likeliest}."),
+        tr(t"**(d)** The least of the risks is that of {safest}."),
     ]
     margin = min(gap(risks, among=2), gap(-votes, among=2))
     return Sheet(setting, parts, steps, margin, instructive=decision != majority)

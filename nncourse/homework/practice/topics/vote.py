@@ -3,10 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nncourse._support.language import mark, tr
 from nncourse.figures.practice import sketch
 from nncourse.homework.practice.dice import Dice
 from nncourse.homework.practice.page import (
     factor,
+    listed,
     num,
     omega,
     sample,
@@ -26,7 +28,7 @@ from nncourse.homework.practice.sheet import (
 )
 from nncourse.knn import KNNClassifier
 
-TITLE = "A k-NN vote"
+TITLE = mark("A k-NN vote")
 
 
 def draw(dice: Dice) -> dict:
@@ -45,32 +47,36 @@ def pose(X: ArrayLike, y: ArrayLike, x: ArrayLike, k: int) -> Sheet:
 
     query = vector(x)
     setting = [
-        f"Classify $x = {query}$ by these samples, with the Euclidean distance and $k = {k}$.",
+        tr(t"Classify $x = {query}$ by these samples, with the Euclidean distance and $k = {k}$."),
         sample_table(X, codes),
-        *sketch(X, "The samples and the query", codes=codes, x=x),
+        *sketch(X, tr("The samples and the query"), codes=codes, x=x),
     ]
     parts = [
-        some_samples("List the $k$ nearest samples, nearest first.", voters, ordered=True),
-        counts(r"Count the votes $k_i$ of every class, starting with $\omega_1$.", votes),
-        classes("Which class does the 1-NN rule give?", codes[voters[0]]),
-        classes("Which class does the k-NN rule give?", decision),
+        some_samples(tr("List the $k$ nearest samples, nearest first."), voters, ordered=True),
+        counts(tr(r"Count the votes $k_i$ of every class, starting with $\omega_1$."), votes),
+        classes(tr("Which class does the 1-NN rule give?"), codes[voters[0]]),
+        classes(tr("Which class does the k-NN rule give?"), decision),
     ]
     rows = [
         [sample(row), f"${' + '.join(f'{factor(d)}^2' for d in X[row] - x)} = {num(square)}$"]
         for row, square in enumerate(squares)
     ]
-    nearest, their_classes = samples(voters), ", ".join(map(omega, codes[voters]))
-    tally = ", ".join(f"$g_{{{i}}}(x) = k_{{{i}}} = {n}$" for i, n in enumerate(votes, start=1))
+    nearest, their_classes = samples(voters), listed(map(omega, codes[voters]))
+    tally = listed(f"$g_{{{i}}}(x) = k_{{{i}}} = {n}$" for i, n in enumerate(votes, start=1))
     first, first_class, winner = sample(voters[0]), omega(codes[voters[0]]), omega(decision)
     steps = [
-        "**(a)** Subtract $x$ from each sample. The squared distances put the samples in the same "
-        "order as the distances, so we need no roots.",
-        table(["sample", "$D^2(x, x_i)$"], *rows),
-        f"From the least up, the first $k = {k}$ are {nearest}.",
-        f"**(b)** Their classes are {their_classes}. So the votes are {tally}.",
-        f"**(c)** The nearest sample is {first}, so the 1-NN rule gives {first_class}.",
-        f"**(d)** The k-NN rule takes the class with the most votes, which is {winner}.",
-        *sketch(X, "The ball holds the voters", codes=codes, x=x, balls=[(x, distances[-1], "")]),
+        tr(
+            "**(a)** Subtract $x$ from each sample. The squared distances put the samples in the "
+            "same order as the distances, so we need no roots."
+        ),
+        table([tr("sample"), "$D^2(x, x_i)$"], *rows),
+        tr(t"From the least up, the first $k = {k}$ are {nearest}."),
+        tr(t"**(b)** Their classes are {their_classes}. So the votes are {tally}."),
+        tr(t"**(c)** The nearest sample is {first}, so the 1-NN rule gives {first_class}."),
+        tr(t"**(d)** The k-NN rule takes the class with the most votes, which is {winner}."),
+        *sketch(
+            X, tr("The ball holds the voters"), codes=codes, x=x, balls=[(x, distances[-1], "")]
+        ),
     ]
     margin = min(gap(squares, among=k + 1), gap(-votes, among=2))
     return Sheet(setting, parts, steps, margin, votes.max() < k, standard=(k, len(votes)) == (5, 3))

@@ -7,15 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nncourse import voting
+from nncourse._support.language import mark, tr
 from nncourse.editing import LostClassWarning, wilson_edit
 from nncourse.figures.practice import sketch
 from nncourse.homework.practice.dice import Dice
-from nncourse.homework.practice.page import num, omega, sample, sample_table, samples, table
+from nncourse.homework.practice.page import listed, num, omega, sample, sample_table, samples, table
 from nncourse.homework.practice.parts import classes, some_samples
 from nncourse.homework.practice.sheet import Sheet, as_classes, as_table, gap, squared_distances
 from nncourse.search.index import NeighborIndex
 
-TITLE = "Wilson editing"
+TITLE = mark("Wilson editing")
 
 
 def draw(dice: Dice) -> dict | None:
@@ -38,22 +39,26 @@ def pose(X: ArrayLike, y: ArrayLike, k: int = 3) -> Sheet:
     dropped = np.setdiff1d(np.arange(len(X)), kept)
 
     setting = [
-        f"Edit these samples by Wilson's rule, with $k = {k}$ and the Euclidean distance.",
+        tr(t"Edit these samples by Wilson's rule, with $k = {k}$ and the Euclidean distance."),
         sample_table(X, codes),
-        *sketch(X, "The samples", codes=codes),
+        *sketch(X, tr("The samples"), codes=codes),
     ]
     parts = [
         classes(
-            "Which class do its $k$ nearest other samples give each sample, in order?", verdicts
+            tr(
+                "Classify each sample by its $k$ nearest others. List the classes, starting with "
+                "$x_1$."
+            ),
+            verdicts,
         ),
-        some_samples("Which samples are dropped?", dropped),
+        some_samples(tr("Which samples are dropped?"), dropped),
     ]
     rows = [
         [
             sample(row),
             samples(voters[row]),
-            ", ".join(map(num, distances[row])),
-            ", ".join(map(omega, codes[voters[row]])),
+            listed(map(num, distances[row])),
+            listed(map(omega, codes[voters[row]])),
             omega(verdicts[row]),
             omega(codes[row]),
         ]
@@ -61,11 +66,25 @@ def pose(X: ArrayLike, y: ArrayLike, k: int = 3) -> Sheet:
     ]
     flagged, survivors = samples(dropped), samples(kept)
     steps = [
-        "**(a)** A sample is never its own neighbor. Every other sample may vote, even one that "
-        "will be dropped.",
-        table(["sample", "nearest", "distances", "votes", "class given", "true class"], *rows),
-        f"**(b)** Now drop together all that were given the wrong class: {flagged}. "
-        f"That leaves {survivors}.",
+        tr(
+            "**(a)** A sample is never its own neighbor. Every other sample may vote, even one "
+            "that will be dropped."
+        ),
+        table(
+            [
+                tr("sample"),
+                tr("nearest"),
+                tr("distances"),
+                tr("votes", "the classes of the neighbors"),
+                tr("class given"),
+                tr("true class"),
+            ],
+            *rows,
+        ),
+        tr(
+            t"**(b)** Now drop together all that were given the wrong class: {flagged}. "
+            t"That leaves {survivors}."
+        ),
     ]
     ties = [gap(line, among=k + 2) for line in squared_distances(X, X)]
     margin = min(*ties, *(gap(-line, among=2) for line in votes))
