@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tempfile
+import time
 import timeit
 from functools import partial
 from pathlib import Path
@@ -69,8 +70,8 @@ def write_files(X, y, folder):
     return sorted(folder.glob("data.*"))
 
 
-def milliseconds(call):
-    return 1e3 * min(timeit.repeat(call, number=1, repeat=2))
+def milliseconds(call, clock=time.process_time):
+    return 1e3 * min(timeit.repeat(call, timer=clock, number=1, repeat=2))
 
 
 def main(sizes=(2000, 20_000)):
@@ -89,7 +90,7 @@ def main(sizes=(2000, 20_000)):
             run = partial(
                 subprocess.run, [sys.executable, *arguments], capture_output=True, check=True
             )
-            print(f"{name:42}{milliseconds(run):7.0f} ms")
+            print(f"{name:42}{milliseconds(run, time.perf_counter):7.0f} ms")
 
 
 if __name__ == "__main__":

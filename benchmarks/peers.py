@@ -29,7 +29,7 @@ def report(job, seconds=3):
     for threads in sorted({1, cpu_count()}):
         runners = job.runners(threads)
         with threadpool_limits(threads):
-            best, answers = race(runners, seconds)
+            best, answers = race(runners, threads, seconds)
             peak = peak_megabytes(runners["nncourse"])
         job.check(answers)
         ours = best.pop("nncourse")

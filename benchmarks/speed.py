@@ -55,8 +55,12 @@ ROWS = [  # the title, the job, the kind of data, and the numbers of samples, fe
 ]
 
 
-def race(runners, seconds, clock=time.perf_counter):
+def race(runners, threads, seconds):
     """Each runner's best time and its answer, over as many rounds as fit, and at least three."""
+    # Load disturbs processor time less. But it adds up threads, misses faiss's process, and is
+    # coarse on Windows.
+    is_alone = threads == 1 and "faiss" not in runners and os.name != "nt"
+    clock = time.process_time if is_alone else time.perf_counter
     best, answers = dict.fromkeys(runners, float("inf")), {}
     rounds, end = 0, time.perf_counter() + seconds
     while rounds < 3 or time.perf_counter() < end:
@@ -72,13 +76,11 @@ def race(runners, seconds, clock=time.perf_counter):
 
 def cells(job, threads, seconds):
     """Our time, and the peer's over ours."""
-    # Load disturbs processor time less, but that adds up the threads, and is coarse on Windows.
-    clock = time.process_time if threads == 1 and os.name != "nt" else time.perf_counter
     with threadpool_limits(threads):
-        best, answers = race(job.runners(threads), seconds, clock)
+        best, answers = race(job.runners(threads), threads, seconds)
     job.check(answers)
     ours, theirs = best.values()
-    return f" {1e3 * ours:,.0f} | {theirs / ours:.1f} |"
+    return f" {1e3 * ours:,.1f} | {theirs / ours:.1f} |"
 
 
 def main(threads=(1, 2), rows=ROWS, seconds=1):

@@ -50,7 +50,7 @@ class Screen:
         n, d = self.points.shape
         if tree_pays(n, d, self.p) and m * m <= 100 * n:  # pykdtree keeps a list in time m²
             return self.tree
-        if m < 500 and (n_queries < 200 or n * n_queries < 2**21):
+        if m < 500 and (n_queries < 300 or n * n_queries < 2**21):
             return self.scan
         # A projection's whole list may need measuring, which is 100 times as slow as scanning.
         may_project = self.p == 2 and d >= 192 and n >= max(100 * m, 2000, 2**23 / n_queries)
