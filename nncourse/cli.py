@@ -12,10 +12,32 @@ from typing import Any, NoReturn, TextIO
 from nncourse._support.editions import report
 from nncourse._support.editions.update import Outcome, Update
 from nncourse._support.files import save_new
+from nncourse._support.language import LANGUAGES, get_language, mark, set_language, tr
 from nncourse._support.launch import loose_words, refusal, start_lab
-from nncourse._support.workspace import copy_course, is_the_source, is_working_folder
+from nncourse._support.workspace import (
+    copy_course,
+    is_the_source,
+    is_working_folder,
+    remember_language,
+    remembered_language,
+)
 
 DEFAULT_FOLDER = "my-course"
+ARGPARSE_TEXTS = (
+    mark("usage: "),
+    mark("positional arguments"),
+    mark("options"),
+    mark("show this help message and exit"),
+    mark("show program's version number and exit"),
+    mark("%(prog)s: error: %(message)s\n"),
+    mark("argument %(argument_name)s: %(message)s"),
+    mark("the following arguments are required: %s"),
+    mark("unrecognized arguments: %s"),
+    mark("expected one argument"),
+    mark("expected at least one argument"),
+    mark("invalid choice: %(value)r (choose from %(choices)s)"),
+    mark("invalid %(type)s value: %(value)r"),
+)
 
 
 def start(folder: Path, lab_options: list[str]) -> None:
@@ -25,16 +47,21 @@ def start(folder: Path, lab_options: list[str]) -> None:
 
 def copy(folder: Path) -> None:
     _write_files(copy_course, folder)
-    if not is_the_source(folder):
-        _say(report.behind_notice(folder), sys.stderr)
-
-
-def update(folder: Path | None) -> None:
-    folder = folder or _own_folder()
     if is_the_source(folder):
-        _fail(f"{folder} is the course's own source. Name your working folder.")
+        return
+    if get_language() != remembered_language(folder):
+        with _writing(folder):
+            remember_language(folder, get_language())
+    _say(report.behind_notice(folder), sys.stderr)
+
+
+def update(folder: Path) -> None:
+    if is_the_source(folder):
+        _fail(tr(t"{folder} is the course's own source. Name your working folder."))
     if not is_working_folder(folder):
-        _fail(f"{folder} holds no copy of the course. Name the folder that nncourse start made.")
+        _fail(
+            tr(t"{folder} holds no copy of the course. Name the folder that nncourse start made.")
+        )
     job, changes = Update(folder), []
     with _writing(folder):
         for change in job.apply():
@@ -42,7 +69,7 @@ def update(folder: Path | None) -> None:
             _say(report.describe(change))
     _say(report.summary(job, changes))
     if any(change.outcome in (Outcome.UNREADABLE, Outcome.UNWRITABLE) for change in changes):
-        _fail("Some files could not be updated. They are named above.")
+        _fail(tr("Some files could not be updated. They are named above."))
 
 
 def grade(paths: list[Path], csv: Path | None) -> None:
@@ -53,7 +80,7 @@ def grade(paths: list[Path], csv: Path | None) -> None:
     except FileNotFoundError as error:
         _fail(str(error))
     if not files:
-        _fail("There are no notebooks to grade there.")
+        _fail(tr("There are no notebooks to grade there."))
     sheets = []
     for sheet in grading.grade(files):
         sheets.append(sheet)
@@ -62,7 +89,7 @@ def grade(paths: list[Path], csv: Path | None) -> None:
     if csv:
         with _writing(csv):
             saved = save_new(csv, marks.as_csv(sheets))
-        _say([f"The marks are in {saved}."])
+        _say([tr(t"The marks are in {saved}.")])
 
 
 def exam(folder: Path, papers: int, seed: int | None, topics: list[str] | None) -> None:
@@ -73,7 +100,10 @@ def exam(folder: Path, papers: int, seed: int | None, topics: list[str] | None) 
             write_exam(folder, papers, seed, topics or EXAM_TOPICS)
     except ValueError as error:
         _fail(str(error))
-    _say([f"The exam is in {folder}. Print all-papers.html, and keep the keys folder to yourself."])
+    done = tr(
+        t"The exam is in {folder}. Print all-papers.html, and keep the keys folder to yourself."
+    )
+    _say([done])
 
 
 def export_nbgrader(folder: Path) -> None:
@@ -83,7 +113,7 @@ def export_nbgrader(folder: Path) -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("nncourse", description="A course on nearest neighbors.")
+    parser = argparse.ArgumentParser("nncourse", description=tr("A course on nearest neighbors."))
     parser.add_argument("--version", action="version", version=f"nncourse {version('nncourse')}")
     commands = parser.add_subparsers(dest="command", required=True)
 
@@ -91,43 +121,69 @@ def _parser() -> argparse.ArgumentParser:
         """The subcommand that calls `run`, with each of its arguments by name."""
         name = run.__name__.replace("_", "-")
         command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        _add_language(command)
         command.set_defaults(run=run)
         return command
 
-    command = add(start, "Copy the course to a working folder, and open it in JupyterLab.")
-    command.add_argument("folder", type=_path, nargs="?", help="The default is my-course.")
-    command.epilog = "Other options go to JupyterLab, such as --port 9000 or --no-browser."
+    command = add(start, tr("Copy the course to a working folder, and open it in JupyterLab."))
+    command.add_argument("folder", type=_path, nargs="?", help=tr("The default is my-course."))
+    command.epilog = tr("Other options go to JupyterLab, such as --port 9000 or --no-browser.")
 
-    command = add(copy, "Copy the notebooks, data and manual. This never overwrites a file.")
+    command = add(copy, tr("Copy the notebooks, data and manual. This never overwrites a file."))
     command.add_argument("folder", type=_path)
 
-    command = add(update, "Bring a working folder up to this edition, and keep your work.")
+    command = add(update, tr("Bring a working folder up to this edition, and keep your work."))
     command.add_argument(
-        "folder", type=_path, nargs="?", help="The default is my-course, or the one you are in."
+        "folder",
+        type=_path,
+        nargs="?",
+        default=_own_folder(),
+        help=tr("The default is my-course, or the one you are in."),
     )
 
-    command = add(grade, "Judge the homework in saved notebooks. This runs their code.")
-    command.add_argument("paths", type=Path, nargs="+", metavar="path", help="A file or a folder.")
-    command.add_argument("--csv", type=_path, metavar="FILE", help="Also save the marks here.")
+    command = add(grade, tr("Judge the homework in saved notebooks. This runs their code."))
+    command.add_argument(
+        "paths", type=Path, nargs="+", metavar="path", help=tr("A file or a folder.")
+    )
+    command.add_argument("--csv", type=_path, metavar="FILE", help=tr("Also save the marks here."))
 
-    command = add(exam, "Write exam papers that all differ, and their keys, ready to print.")
+    command = add(exam, tr("Write exam papers that all differ, and their keys, ready to print."))
     command.add_argument("folder", type=_path)
-    command.add_argument("--papers", type=int, required=True, metavar="N", help="How many to make.")
-    command.add_argument("--seed", type=int, help="The default is one that nobody can guess.")
-    command.add_argument("--topics", nargs="+", metavar="TOPIC", help="nn.practice() lists them.")
+    command.add_argument(
+        "--papers", type=int, required=True, metavar="N", help=tr("How many to make.")
+    )
+    command.add_argument("--seed", type=int, help=tr("The default is one that nobody can guess."))
+    command.add_argument(
+        "--topics", nargs="+", metavar="TOPIC", help=tr("nn.practice() lists them.")
+    )
 
-    command = add(export_nbgrader, "Write the chapters to FOLDER/source as nbgrader assignments.")
+    command = add(
+        export_nbgrader, tr("Write the chapters to FOLDER/source as nbgrader assignments.")
+    )
     command.add_argument("folder", type=_path)
     return parser
 
 
+def _add_language(parser: argparse.ArgumentParser) -> None:
+    purpose = tr("English or Chinese. start and copy remember it for the folder.")
+    parser.add_argument("--lang", choices=LANGUAGES, help=purpose)
+
+
 def main(arguments: list[str] | None = None) -> None:
-    options = _parse(sys.argv[1:] if arguments is None else arguments)
-    del options["command"]
+    argparse._ = tr  # type: ignore[attr-defined]  # its gettext, which gets ARGPARSE_TEXTS from us
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # as stderr does
+    first = argparse.ArgumentParser("nncourse", add_help=False, allow_abbrev=False)
+    _add_language(first)
+    asked, arguments = first.parse_known_args(arguments)
+    set_language(asked.lang or remembered_language(Path.cwd()) or "en")  # for the help
+    options = _parse(arguments)
+    named = options.get("folder") or _path(options["paths"][0])
+    set_language(asked.lang or remembered_language(named) or get_language())
+    del options["command"], options["lang"]
     try:
         options.pop("run")(**options)
     except KeyboardInterrupt:
-        _fail("Stopped. Nothing is lost, and you can run the command again.")
+        _fail(tr("Stopped. Nothing is lost, and you can run the command again."))
 
 
 def _parse(arguments: list[str]) -> dict[str, Any]:
@@ -144,7 +200,7 @@ def _parse(arguments: list[str]) -> dict[str, Any]:
     return vars(options) | {"lab_options": lab_options}
 
 
-def _path(text: str) -> Path:
+def _path(text: str | Path) -> Path:
     return Path(text).expanduser().absolute()
 
 
@@ -160,23 +216,22 @@ def _writing(place: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        _fail(f"cannot write {error.filename or place}: {error.strerror}.")
+        file = error.filename or place
+        _fail(tr(t"cannot write {file}: {error.strerror}."))
 
 
 def _write_files(write: Callable[[Path], dict[Path, bool]], folder: Path) -> None:
     with _writing(folder):
         written = write(folder)
     new, kept = sum(written.values()), len(written) - sum(written.values())
-    _say([f"{folder}: {new} new files, {kept} already there and left as they are."], sys.stderr)
+    _say([tr(t"{folder}: {new} new files, {kept} already there and left as they are.")], sys.stderr)
 
 
 def _say(lines: Iterable[str], stream: TextIO | None = None) -> None:
-    """Print, with escapes for control characters and for those that the terminal lacks."""
-    stream = stream or sys.stdout
-    encoding = stream.encoding or "utf-8"
+    """Print, with escapes for control characters."""
     for line in lines:
         plain = re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], line)
-        print(plain.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+        print(plain, file=stream, flush=True)
 
 
 def _fail(message: str) -> NoReturn:

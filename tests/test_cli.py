@@ -99,7 +99,7 @@ def test_the_conda_environment_lists_the_packages_dependencies():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     conda = yaml.safe_load((ROOT / "environment.yml").read_bytes())["dependencies"]
     assert conda[0] == "python=3.14" and conda[-2:] == ["pip", {"pip": ["-e ."]}]
-    left_to_pip = ("latex2mathml", "pykdtree", "python-calamine")
+    left_to_pip = ("jupyterlab-language-pack", "latex2mathml", "pykdtree", "python-calamine")
     wanted = [name for name in project["dependencies"] if not name.startswith(left_to_pip)]
     assert [name.replace("-base", "") for name in conda[1:-2]] == wanted
     assert all(re.fullmatch(r"[\w-]+>=[\d.]+", name) for name in project["dependencies"])

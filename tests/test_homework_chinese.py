@@ -4,10 +4,10 @@ import ast
 import doctest
 import inspect
 import re
-from unicodedata import east_asian_width
 
 import pytest
 
+from nncourse._support.language import columns
 from nncourse.homework.exercise import catalog
 from tools import twins
 
@@ -22,4 +22,4 @@ def test_a_solution_changes_only_its_words_and_fits_the_page(exercise, in_chines
     assert [(e.source, e.want) for e in ours] == [(e.source, e.want) for e in theirs]
     assert all(map(twins.CHINESE.search, re.findall("# .*", chinese.split('"""')[-1])))
     for line in chinese.splitlines():
-        assert sum(1 + (east_asian_width(letter) in "WF") for letter in line) <= 100, line
+        assert columns(line) <= 100, line

@@ -6,6 +6,7 @@ from io import BytesIO
 from pathlib import Path
 from string import Formatter
 from string.templatelib import Template, convert
+from unicodedata import east_asian_width
 
 LANGUAGES = ("en", "zh")
 _chosen = "en"
@@ -48,6 +49,11 @@ def tr_plural(one: Template, many: Template, count: int) -> str:
 def mark(text: str) -> str:
     """Enter a constant in the catalog. Pass it to `tr` when it is shown, not at import."""
     return text
+
+
+def columns(text: str) -> int:
+    """How wide the text is in print. A Chinese character takes two columns."""
+    return sum(1 + (east_asian_width(character) in "WF") for character in text)
 
 
 def catalog_file(language: str) -> Path:

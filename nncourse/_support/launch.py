@@ -3,7 +3,10 @@
 import os
 from pathlib import Path
 
-from nncourse._support.workspace import FIRST_NOTEBOOK
+from nncourse._support.editions.originals import RECORDS, write_whole
+from nncourse._support.files import write_new
+from nncourse._support.language import get_language, tr
+from nncourse._support.workspace import CHINESE, FIRST_NOTEBOOK, in_language
 
 # The user's Jupyter configuration may point any of these away from the working folder.
 FOLDER_SETTINGS = [
@@ -12,6 +15,7 @@ FOLDER_SETTINGS = [
     "FileContentsManager.root_dir",
     "FileContentsManager.preferred_dir",
 ]
+LANGUAGE_SETTING = "@jupyterlab/translation-extension/plugin.jupyterlab-settings"
 
 
 def loose_words(words: list[str]) -> list[int]:
@@ -30,13 +34,13 @@ def _takes_value(word: str) -> bool:
 def refusal(lab_options: list[str]) -> str | None:
     """What is wrong with these options, if anything."""
     if extra := loose_words(lab_options):
-        return f"Give one folder only. {lab_options[extra[0]]} is a second."
+        return tr(t"Give one folder only. {lab_options[extra[0]]} is a second.")
     for option in (word.partition("=")[0] for word in lab_options if word.startswith("-")):
         name = option.lstrip("-")
         if name in ("notebook-dir", *FOLDER_SETTINGS):
-            return f"Leave out {option}, and name the folder itself: nncourse start FOLDER"
+            return tr(t"Leave out {option}, and name the folder itself: nncourse start FOLDER")
         if "." not in name and name not in {*_lab_names("flags"), *_lab_names("aliases")}:
-            return f"JupyterLab has no option {option}. To list them, run: jupyter lab --help"
+            return tr(t"JupyterLab has no option {option}. To list them, run: jupyter lab --help")
     return None
 
 
@@ -52,7 +56,21 @@ def start_lab(folder: Path, lab_options: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
     os.chdir(folder)
-    here = [f"--{setting}={folder}" for setting in FOLDER_SETTINGS]
-    LabApp.launch_instance(
-        [f"--LabApp.default_url=/lab/tree/{FIRST_NOTEBOOK}", *here, *lab_options]
+    first = in_language(Path(FIRST_NOTEBOOK), get_language()).as_posix()
+    ours = {"LabApp.default_url": f"/lab/tree/{first}"} | dict.fromkeys(
+        FOLDER_SETTINGS, str(folder)
     )
+    if get_language() == CHINESE:
+        ours["LabApp.user_settings_dir"] = str(_settings_with_chinese_menus(folder))
+    LabApp.launch_instance([*(f"--{name}={value}" for name, value in ours.items()), *lab_options])
+
+
+def _settings_with_chinese_menus(folder: Path) -> Path:
+    """A copy of the user's settings for this folder alone, so that no other JupyterLab changes."""
+    from jupyterlab.commands import get_user_settings_dir
+
+    theirs, copy = Path(get_user_settings_dir()), folder / RECORDS / "lab-settings"
+    for file in theirs.rglob("*.jupyterlab-settings"):
+        write_new(copy / file.relative_to(theirs), file.read_bytes())
+    write_whole(copy / LANGUAGE_SETTING, b'{"locale": "zh_CN"}')
+    return copy

@@ -3,7 +3,6 @@
 import textwrap
 from collections.abc import Sequence
 from typing import Any
-from unicodedata import east_asian_width
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -15,7 +14,7 @@ from scipy.ndimage import uniform_filter
 
 from nncourse._support.checks import as_samples
 from nncourse._support.labels import encode_labels
-from nncourse._support.language import tr
+from nncourse._support.language import columns, tr
 from nncourse._support.types import Floats, Integers
 from nncourse.figures._kit.fonts import choose_fonts
 from nncourse.figures._kit.picture import Picture
@@ -27,9 +26,9 @@ Names = Sequence[str] | None
 def wrapped(label: object, width: int, lines: int = 3) -> str:
     """The reader's label as text on a few short lines. A Chinese character counts as two."""
     text = str(label)
-    columns = sum(1 + (east_asian_width(character) in "WF") for character in text)
-    if columns > width:
-        text = textwrap.fill(text, width * len(text) // columns, max_lines=lines, placeholder="…")
+    if columns(text) > width:
+        letters = width * len(text) // columns(text)
+        text = textwrap.fill(text, letters, max_lines=lines, placeholder="…")
     return as_text(text)
 
 
@@ -92,17 +91,17 @@ class Plane:
         marks = [Line2D([], [], ls="", **class_style(code)) for code in range(len(self.classes))]
         labels = [wrapped(label, 40) for label in self.classes]
         labels += [str(artist.get_label()) for artist in more]
-        for columns in range(min(len(labels), 6), 0, -1):
+        for n_columns in range(min(len(labels), 6), 0, -1):
             legend = figure.legend(
                 [*marks, *more],
                 labels,
                 loc="outside lower center",
-                ncols=columns,
+                ncols=n_columns,
                 handletextpad=0.3,
             )
             choose_fonts([legend])
             width, height = np.divide(legend.get_window_extent().size, figure.dpi)
-            if width < figure.get_figwidth() - 0.2 or columns == 1:
+            if width < figure.get_figwidth() - 0.2 or n_columns == 1:
                 break
             legend.remove()
         figure.set_figheight(figure.get_figheight() + max(height - 0.6, 0))  # inches

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from nncourse._support.language import tr
+from nncourse._support.language import mark, tr
 from nncourse.homework.exercise import Exercise, Function
 from nncourse.homework.forms import MALFORMED
 from nncourse.homework.trials import Trial, trials
 from nncourse.homework.wording import advice_in
 
-BY_HAND = "Work through this case by hand. At which step does your code get something else?"
+BY_HAND = mark("Work through this case by hand. At which step does your code get something else?")
 
 
 def advise(exercise: Exercise, results: list[Trial], is_rescaled: bool) -> str:
@@ -19,9 +19,9 @@ def advise(exercise: Exercise, results: list[Trial], is_rescaled: bool) -> str:
     failed = [trial for trial in results if not trial.passed]
     first = failed[0]
     if first.tried.answer is None:
-        return "Your function returned None. Is a `return` missing?"
+        return tr("Your function returned None. Is a `return` missing?")
     if _is_from_where(first.tried.answer, first.expected):
-        return (
+        return tr(
             "You returned a tuple of index arrays, as `np.where(mask)` does. For row numbers use "
             "`np.flatnonzero(mask)`, and for pairs `np.argwhere(mask)`."
         )
@@ -30,20 +30,21 @@ def advise(exercise: Exercise, results: list[Trial], is_rescaled: bool) -> str:
         if _acts_like(exercise, mistake, results):
             return _advice_of(mistake)
     if _is_rounded(failed):
-        return "Your numbers are the right ones, rounded. Return them with all their digits."
+        return tr("Your numbers are the right ones, rounded. Return them with all their digits.")
     if is_rescaled:
-        return (
+        return tr(
             "Your function passes the ordinary cases, but not this one in other units. Does a "
             "fixed number stand in for `np.inf`, or for 0? Do you round?"
         )
     if suspects:
-        return (
-            "Where your function fails, a common mistake gives the same results. Could it be "
-            f"yours? Its advice is: “{_advice_of(suspects[0])}”"
+        advice = _advice_of(suspects[0])
+        return tr(
+            t"Where your function fails, a common mistake gives the same results. Could it be "
+            t"yours? Its advice is: “{advice}”"
         )
     with suppress(*MALFORMED):
         return _general_advice(exercise, first.tried.answer, first.expected)
-    return BY_HAND
+    return tr(BY_HAND)
 
 
 def _advice_of(mistake: Function) -> str:
@@ -95,16 +96,16 @@ def _numbers(result: Any) -> np.ndarray:
 def _general_advice(exercise: Exercise, answer: Any, expected: Any) -> str:
     if isinstance(expected, tuple):
         if not isinstance(answer, tuple | list | np.ndarray) or len(answer) != len(expected):
-            return f"Return {len(expected)} results, separated by commas."
-        return BY_HAND
+            return tr(t"Return {len(expected)} results, separated by commas.")
+        return tr(BY_HAND)
     # Where ties leave a choice, an entry can differ from the worked answer's and still be right.
     if exercise.accepts is None:
         with suppress(*MALFORMED):
             if difference := exercise.form.difference(answer, expected):
-                return f"{difference} {BY_HAND}"
+                return f"{difference} {tr(BY_HAND)}"
     shape, wanted = np.shape(answer), np.shape(expected)
     if shape == wanted:
-        return BY_HAND
+        return tr(BY_HAND)
     if not wanted:
-        return f"Your result has shape {shape}, but this case needs a single value."
-    return f"Your result has shape {shape}, but this case needs shape {wanted}."
+        return tr(t"Your result has shape {shape}, but this case needs a single value.")
+    return tr(t"Your result has shape {shape}, but this case needs shape {wanted}.")

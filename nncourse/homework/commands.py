@@ -10,12 +10,12 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from nncourse._support.language import tr
+from nncourse._support.language import mark, tr
 from nncourse.homework.exercise import Exercise, Function, catalog
 from nncourse.homework.judge import Status, Verdict, judge
 
 STATUS_COLORS = {Status.RIGHT: "#009E73", Status.WRONG: "#E69F00", Status.CRASHED: "#D55E00"}
-NOTHING_CHECKED = (
+NOTHING_CHECKED = mark(
     "Nothing has been checked since this kernel started. Run all the cells to check this chapter. "
     "For all your saved chapters, open a terminal in the course's folder and run "
     "`nncourse grade notebooks`."
@@ -34,11 +34,10 @@ def check(function: Function) -> Verdict:
     _latest.pop(exercise.name, None)  # an interrupted check must not leave the old verdict
     verdict = judge(exercise, function)
     _latest[exercise.name] = verdict.status
-    offer = "" if verdict else f" For help, run `nn.hint({exercise.name})`."
+    offer = "" if verdict else " " + tr(t"For help, run `nn.hint({exercise.name})`.")
     color = STATUS_COLORS.get(verdict.status, Note.color)
-    display(
-        Note(f"{exercise.name}: {verdict.status}.", verdict.advice + offer, verdict.evidence, color)
-    )
+    heading = tr(t"{exercise.name}: {verdict.status.word}.")
+    display(Note(heading, verdict.advice + offer, verdict.evidence, color))
     return verdict
 
 
@@ -48,48 +47,54 @@ def hint(function: Function) -> None:
     _hints_given[exercise.name] += 1
     given, total = _hints_given[exercise.name], len(exercise.hints)
     for number, text in enumerate(exercise.hints[:given], start=1):
-        display(Note(f"Hint {number} of {total}.", tr(text)))
+        display(Note(tr(t"Hint {number} of {total}."), tr(text)))
     if given < total:
-        display(Note("Still stuck?", "Run this cell again for the next hint."))
+        display(Note(tr("Still stuck?"), tr("Run this cell again for the next hint.")))
     else:
-        display(Note("Still stuck?", f"`nn.solution({exercise.name})` shows the worked answer."))
+        display(
+            Note(tr("Still stuck?"), tr(t"`nn.solution({exercise.name})` shows the worked answer."))
+        )
 
 
 def solution(function: Function) -> None:
     """Show the worked answer for a homework function."""
     exercise = _exercise_for(function)
-    display(Solution(f"{exercise.name}:", "one way to write it.", exercise.source))
+    display(Solution(f"{exercise.name}:", tr("one way to write it."), exercise.source))
 
 
 def progress() -> None:
     """List the latest verdicts of the chapters that were checked in this kernel."""
     if not _latest:
-        display(Note("Homework:", NOTHING_CHECKED))
+        display(Note(tr("Homework:"), tr(NOTHING_CHECKED)))
         return
     chapters = {catalog()[name].chapter for name in _latest}
     exercises = [exercise for exercise in catalog().values() if exercise.chapter in chapters]
-    statuses = [_latest.get(exercise.name, "not checked") for exercise in exercises]
+    words = [_latest[e.name].word if e.name in _latest else tr("not checked") for e in exercises]
     width = max(len(exercise.name) for exercise in exercises)
-    rows = [f"chapter {e.chapter}  {e.name:{width}}  {s}" for e, s in zip(exercises, statuses)]
-    summary = f"{statuses.count(Status.RIGHT)} of {len(exercises)} right."
-    if len(_latest) < len(exercises):
-        summary = (
-            f"Of the {len(exercises)} exercises, this kernel has checked {len(_latest)} and found "
-            f"{statuses.count(Status.RIGHT)} right. Run all the cells to check the rest."
+    rows = [tr(t"chapter {e.chapter}  {e.name:{width}}  {w}") for e, w in zip(exercises, words)]
+    right, total = list(_latest.values()).count(Status.RIGHT), len(exercises)
+    summary = tr(t"{right} of {total} right.")
+    if len(_latest) < total:
+        summary = tr(
+            t"Of the {total} exercises, this kernel has checked {len(_latest)} and found "
+            t"{right} right. Run all the cells to check the rest."
         )
-    display(Note("Homework:", summary, "\n".join(rows)))
+    display(Note(tr("Homework:"), summary, "\n".join(rows)))
 
 
 def _exercise_for(function: Function) -> Exercise:
     if not callable(function):
         raise TypeError(
-            "Pass the function itself, with no quotes or parentheses: nn.check(nearest_label)."
+            tr("Pass the function itself, with no quotes or parentheses: nn.check(nearest_label).")
         )
     name = getattr(function, "__name__", repr(function))
     if name not in catalog():
+        names = ", ".join(catalog())
         raise ValueError(
-            f"No exercise is called {name!r}. Keep the name that the homework cell gave it, "
-            f"one of: {', '.join(catalog())}."
+            tr(
+                t"No exercise is called {name!r}. Keep the name that the homework cell gave it, "
+                t"one of: {names}."
+            )
         )
     return catalog()[name]
 

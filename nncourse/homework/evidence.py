@@ -5,21 +5,23 @@ from typing import Any
 
 import numpy as np
 
+from nncourse._support.language import columns, tr
 from nncourse.homework.exercise import Case, Exercise
 
 LONGEST_VALUE = 1200  # characters shown of any one value
 MOST_PRINTED_LINES = 20
+LABEL_COLUMNS = 14
 
 
 def evidence(exercise: Exercise, case: Case, results: dict[str, Any], printed: str) -> str:
     arguments = zip(inspect.signature(exercise.solution).parameters, case)
-    lines = ["The smallest case that fails:"]
+    lines = [tr("The smallest case that fails:")]
     lines += [_line(f"  {name} = ", _show(value)) for name, value in arguments]
-    lines += [_line(f"{label:14}", _show(value)) for label, value in results.items()]
+    lines += [_line(label, _show(value), LABEL_COLUMNS) for label, value in results.items()]
     if printed:
         shown = printed.rstrip().splitlines()
         shown[MOST_PRINTED_LINES:] = ["..."] if len(shown) > MOST_PRINTED_LINES else []
-        lines.append(_line("you printed:".ljust(14), "\n".join(shown)))
+        lines.append(_line(tr("you printed:"), "\n".join(shown), LABEL_COLUMNS))
     return "\n".join(lines)
 
 
@@ -42,6 +44,7 @@ def _as_code(value: Any) -> str:
     return repr(value.item() if isinstance(value, np.generic) else value)
 
 
-def _line(label: str, text: str) -> str:
+def _line(label: str, text: str, width: int = 0) -> str:
+    label += " " * (width - columns(label))
     text = text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + " ..."
-    return label + text.replace("\n", "\n" + " " * len(label))
+    return label + text.replace("\n", "\n" + " " * columns(label))

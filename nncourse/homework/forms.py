@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from nncourse._support.language import tr
+
 MALFORMED = (TypeError, ValueError, OverflowError, RecursionError)  # ragged, text for numbers, …
 
 
@@ -50,7 +52,7 @@ class Form:
         given = np.asarray(answer)
         agreed = _close(given, expected) if expected.dtype.kind == "f" else given == expected
         places = np.argwhere(~agreed).tolist()
-        return f"The first entry that differs is {places[0]}." if places else None
+        return tr(t"The first entry that differs is {places[0]}.") if places else None
 
 
 class AnyOrder(Form):
@@ -63,11 +65,11 @@ class AnyOrder(Form):
     def difference(self, answer: Any, expected: Any) -> str | None:
         given, wanted = Counter(self.normal(answer)), Counter(self.normal(expected))
         if missing := wanted - given:
-            return f"Your result lacks {min(missing)}."
+            return tr(t"Your result lacks {min(missing)}.")
         extra = min(given - wanted)
         if extra in wanted:
-            return f"Your result lists {extra} more than once."
-        return f"Your result has {extra}, which does not belong in it."
+            return tr(t"Your result lists {extra} more than once.")
+        return tr(t"Your result has {extra}, which does not belong in it.")
 
 
 class Groups(Form):
@@ -82,7 +84,9 @@ class Groups(Form):
             return None
         for i, j in combinations(range(len(expected)), 2):
             if expected[i] == expected[j] and answer[i] != answer[j]:
-                return f"Points {i} and {j} belong together, but you gave them different labels."
+                return tr(
+                    t"Points {i} and {j} belong together, but you gave them different labels."
+                )
             if expected[i] != expected[j] and answer[i] == answer[j]:
-                return f"Points {i} and {j} belong apart, but you gave them the same label."
+                return tr(t"Points {i} and {j} belong apart, but you gave them the same label.")
         return None

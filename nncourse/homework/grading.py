@@ -18,6 +18,7 @@ from pathlib import Path
 from joblib import cpu_count
 
 from nncourse._support.editions.originals import RECORDS, Original, first_edition
+from nncourse._support.language import tr
 from nncourse._support.notebooks import DamagedNotebook, parse_notebook
 from nncourse._support.workspace import BACKUPS, CHINESE, COURSE, course_contents
 from nncourse.homework.exercise import catalog
@@ -54,7 +55,7 @@ def find_notebooks(paths: Iterable[Path]) -> list[Path]:
         # Windows leaves it to the program to expand *.ipynb.
         matches = [path] if path.exists() else sorted(map(Path, glob.glob(str(path))))
         if not matches:
-            raise FileNotFoundError(f"There is no file or folder called {path}.")
+            raise FileNotFoundError(tr(t"There is no file or folder called {path}."))
         for match in matches:
             files |= {f.resolve(): f for f in (_notebooks_in(match) if match.is_dir() else [match])}
     return list(files.values())

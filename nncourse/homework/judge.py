@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
+from nncourse._support.language import tr
 from nncourse.homework import watch
 from nncourse.homework.advice import advise
 from nncourse.homework.evidence import LONGEST_VALUE, evidence
@@ -18,6 +19,16 @@ class Status(StrEnum):
     WRONG = "wrong"
     RIGHT = "right"
     __repr__ = str.__repr__  # as a cell's value, it shows as the plain word
+
+    @property
+    def word(self) -> str:
+        """The status in the chosen language."""
+        return {
+            Status.NOT_STARTED: tr("not started", "verdict"),
+            Status.CRASHED: tr("crashed", "verdict"),
+            Status.WRONG: tr("wrong", "verdict"),
+            Status.RIGHT: tr("right", "verdict"),
+        }[self]
 
 
 @dataclass(frozen=True)
@@ -43,12 +54,12 @@ def judge(exercise: Exercise, function: Function) -> Verdict:
         if not trial.passed:
             break
     else:
-        return Verdict(Status.RIGHT, f"It passes all {len(results)} test cases.")
+        return Verdict(Status.RIGHT, tr(t"It passes all {len(results)} test cases."))
 
     tried = trial.tried
     if tried.error is None:
         advice = advise(exercise, [*results, *remaining], is_rescaled=len(results) > len(cases))
-        shown = {"expected:": trial.expected, "you returned:": tried.answer}
+        shown = {tr("expected:"): trial.expected, tr("you returned:"): tried.answer}
         return Verdict(Status.WRONG, advice, evidence(exercise, trial.case, shown, tried.printed))
     if isinstance(tried.error, NotImplementedError) and tried.line and _is_blank(tried.line):
         return _not_started(function, tried.line)
@@ -67,13 +78,13 @@ def _is_blank(line: watch.Line) -> bool:
 
 def _not_started(function: Function, line: watch.Line) -> Verdict:
     if line.code is not getattr(inspect.unwrap(function), "__code__", line.code):
-        advice = f"Your function calls `{line.code.co_name}`, which is not written yet."
+        advice = tr(t"Your function calls `{line.code.co_name}`, which is not written yet.")
         return Verdict(Status.CRASHED, advice)
-    advice = "Replace `raise NotImplementedError` with your code."
+    advice = tr("Replace `raise NotImplementedError` with your code.")
     with suppress(OSError):  # the source is not always kept
         source, start = inspect.getsourcelines(function)
         if any(text.partition("#")[0].strip() for text in source[line.number - start + 1 :]):
-            advice = "Delete `raise NotImplementedError`. The code below it never runs."
+            advice = tr("Delete `raise NotImplementedError`. The code below it never runs.")
     return Verdict(Status.NOT_STARTED, advice)
 
 
@@ -81,7 +92,7 @@ def _describe_crash(error: BaseException, line: watch.Line | None) -> str:
     """What happened, after the last line of the student's own that ran."""
     if line is None:
         return _what_happened(error, line)
-    place = f"Your code stopped at line {line.number}, `{line.text}`."
+    place = tr(t"Your code stopped at line {line.number}, `{line.text}`.")
     return f"{place} {_what_happened(error, line)}"
 
 
@@ -89,19 +100,21 @@ def _what_happened(error: BaseException, line: watch.Line | None) -> str:
     problem = f"{type(error).__name__}: {error}"[:LONGEST_VALUE].rstrip(". ")
     match error:
         case watch.OutOfTime():
-            return "It was still running after seconds of work. Does a loop never end?"
+            return tr("It was still running after seconds of work. Does a loop never end?")
         case watch.EndlessResult():
-            return f"Its result had not ended after {watch.MOST_YIELDED:,} items. Is it endless?"
+            return tr(
+                t"Its result had not ended after {watch.MOST_YIELDED:,} items. Is it endless?"
+            )
         case watch.WaitsForInput():
-            return "It waits for typing, but nobody types during a check. Use the arguments."
+            return tr("It waits for typing, but nobody types during a check. Use the arguments.")
         case watch.Exits() | SystemExit():
-            return "It tried to end Python. To leave a function, use `return`."
+            return tr("It tried to end Python. To leave a function, use `return`.")
         case watch.BeyondNumPy(args=[package]):
-            return f"It calls `{package}`, but this exercise is to be written with NumPy alone."
+            return tr(t"It calls `{package}`, but this exercise is to be written with NumPy alone.")
         case KeyboardInterrupt():
-            return "The check was interrupted."
+            return tr("The check was interrupted.")
         case NotImplementedError() if line and NotImplementedError.__name__ in line.code.co_names:
-            return "This `raise` is left over. Delete it, and `return` your result."
+            return tr("This `raise` is left over. Delete it, and `return` your result.")
         case TypeError() if line is None:
-            return f"Calling it raised {problem}. Keep the `def` line as it was given."
-    return f"It raised {problem}."
+            return tr(t"Calling it raised {problem}. Keep the `def` line as it was given.")
+    return tr(t"It raised {problem}.")

@@ -18,21 +18,22 @@ from nncourse._support.editions.matching import (
     separated,
     text_lines,
 )
+from nncourse._support.language import mark, tr
 from nncourse._support.notebooks import Cell
 
-BOTH_CHANGED = (
+BOTH_CHANGED = mark(
     "**From `nncourse update`:** you and the new edition both changed the cell above. "
     "Your version follows. Move over what you still need, then delete it and this note."
 )
-REMOVED = (
+REMOVED = mark(
     "**From `nncourse update`:** the new edition no longer has the next cell. "
     "It is still here because you changed it."
 )
-REWORDED = (
+REWORDED = mark(
     "**From `nncourse update`:** this exercise now reads as shown here. "
     "Your answer follows, as you wrote it.\n\n````python\n{exercise}\n````"
 )
-STILL_USED = "# From nncourse update: the chapter no longer has this, but your code uses it."
+STILL_USED = mark("# From nncourse update: the chapter no longer has this, but your code uses it.")
 
 
 @dataclass
@@ -66,7 +67,7 @@ def merge_cells(old: list[Cell], mine: list[Cell], new: list[Cell]) -> Merged:
         elif origin in ancestors.values():
             anchor = origin
         elif origin in edited and cell is pieces[origin][0]:
-            below[anchor].set_aside(REMOVED, pieces[origin])
+            below[anchor].set_aside(tr(REMOVED), pieces[origin])
 
     merged, other_results = below[None], False
     for j, cell in enumerate(new):
@@ -94,11 +95,11 @@ def _place(merged: Merged, old: Cell, pieces: list[Cell], new: Cell) -> None:
         merged.cells.append(_unrun(pieces[0]) | {"id": new["id"], "source": text})
     elif same_kind and exercise_name(new):
         answer = [pieces[0] | {"id": new["id"]}, *pieces[1:]]
-        merged.set_aside(REWORDED.format(exercise=new["source"]), answer)
+        merged.set_aside(tr(REWORDED).format(exercise=new["source"]), answer)
     else:
         text = merge_settings(old["source"], joined(pieces), new["source"])
         merged.cells.append(_unrun(new) | {"source": text})
-        merged.set_aside(BOTH_CHANGED, pieces)
+        merged.set_aside(tr(BOTH_CHANGED), pieces)
 
 
 def _with_dropped_code(old: list[Cell], mine: list[Cell], cells: list[Cell]) -> list[Cell]:
@@ -111,7 +112,7 @@ def _with_dropped_code(old: list[Cell], mine: list[Cell], cells: list[Cell]) -> 
         own |= {dropped[name] for name in more}
     if not kept:
         return cells
-    source = "\n".join([STILL_USED, *(code for name, code in dropped.items() if name in kept)])
+    source = "\n".join([tr(STILL_USED), *(code for name, code in dropped.items() if name in kept)])
     at = cells.index(_code(cells)[0])
     return [
         *cells[:at],

@@ -4,11 +4,27 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from nncourse.clustering import matrices
 from nncourse.homework.exercise import Case, Exercise
 from nncourse.homework.forms import AnyOrder, Groups
 
 Pairs = list[tuple[int, int]]
+
+
+def _distances(X: np.ndarray) -> np.ndarray:
+    return np.linalg.norm(X[:, None] - X, axis=2)
+
+
+def _ranks(X: np.ndarray) -> np.ndarray:
+    """M by its definition. `nn.clustering` would load scikit-learn into each grading process."""
+    D = _distances(X)
+    return np.sum(D[None] < D[:, :, None], axis=2)
+
+
+def loss_matrix(X: np.ndarray) -> np.ndarray:
+    M = _ranks(X)
+    L = M + M.T - 2
+    np.fill_diagonal(L, 2 * len(X))
+    return L
 
 
 def _point_sets() -> Iterator[np.ndarray]:
@@ -56,13 +72,13 @@ def _subtracted_twice(X: np.ndarray, i: int, j: int) -> int:
 
 def _one_rank_doubled(X: np.ndarray, i: int, j: int) -> int:
     """You used the list of i twice. The rank of i in the list of j is another number."""
-    return 2 * matrices(X).ranks[j, i] - 2
+    return 2 * _ranks(X)[j, i] - 2
 
 
 def _ties_counted(X: np.ndarray, i: int, j: int) -> int:
     """You counted a point that is exactly as far away. Equal distances share the lowest rank, so
     count only the points that are strictly nearer."""
-    D = matrices(X).distances
+    D = _distances(X)
     return np.sum(D[[i, j]] <= D[i, j]) - 4
 
 
@@ -79,7 +95,7 @@ def least_loss_pairs(L: np.ndarray) -> list[tuple[int, int]]:
 
 
 def _loss_matrices() -> Iterator[Case]:
-    return ((matrices(X).losses,) for X in [*_point_sets(), _with_large_losses()])
+    return ((loss_matrix(X),) for X in [*_point_sets(), _with_large_losses()])
 
 
 def _listed(linked: np.ndarray) -> Pairs:
@@ -172,7 +188,7 @@ def _linked_sets() -> Iterator[Case]:
     lines = [[0, 10, 21, 31], [0, 10, 21, 31, 52], [0, 10, 22, 32, 43, 53, 80, 300, 310]]
     sets = [*(np.array(line)[:, None] for line in lines), *_point_sets(), _with_large_losses()]
     for X in sorted(sets, key=len):
-        L = matrices(X).losses
+        L = loss_matrix(X)
         links = least_loss_pairs(L)
         yield L, links, np.unique(connected_labels(len(L), links), return_inverse=True)[1]
 
@@ -243,9 +259,9 @@ def witnessed_pairs(M: np.ndarray, t: int, k: int, needed: int) -> list[tuple[in
 def _hearings() -> Iterator[Case]:
     for X in _point_sets():
         k = 1 + len(X) // 4
-        yield matrices(X).ranks, k, k, 1 + k
-        yield matrices(X).ranks, k + 2, k, k
-        yield matrices(X).ranks, k - 1, k + 1, 2
+        yield _ranks(X), k, k, 1 + k
+        yield _ranks(X), k + 2, k, k
+        yield _ranks(X), k - 1, k + 1, 2
 
 
 def _shared_neighbors(M: np.ndarray, t: int, k: int, needed: int) -> Pairs:

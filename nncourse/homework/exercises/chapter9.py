@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nncourse.clustering import matrices
 from nncourse.homework.exercise import Case, Exercise
+from nncourse.homework.exercises.chapter7 import loss_matrix
 
 type Numbers = list[int]
 
@@ -26,13 +26,13 @@ def merge_numbers(L: np.ndarray, p: list[int], q: list[int]) -> tuple[int, int]:
 
 
 def _two_clusters() -> Iterator[Case]:
-    line = matrices([[0], [10], [21], [31], [90]]).losses
+    line = loss_matrix(np.array([[0], [10], [21], [31], [90]]))
     yield line, [1, 2], [3, 4]
     yield line, [3, 5, 4], [2, 1]
     rng = np.random.default_rng(9)
     for n in (6, 7, 8, 9, 10, 12, 14, 16):
         numbers, cut = (rng.permutation(n)[1:] + 1).tolist(), rng.integers(2, n - 2)
-        yield matrices(rng.normal(size=(n, 2))).losses, numbers[:cut], numbers[cut:]
+        yield loss_matrix(rng.normal(size=(n, 2))), numbers[:cut], numbers[cut:]
 
 
 def _block(L: np.ndarray, p: Numbers, q: Numbers) -> np.ndarray:
