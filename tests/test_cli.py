@@ -9,7 +9,7 @@ import yaml
 
 from nncourse import cli
 from nncourse._support.workspace import FIRST_NOTEBOOK
-from tests.lab import running_course
+from tests.lab import running
 from tools.course import NOTEBOOKS, ROOT
 
 
@@ -82,7 +82,7 @@ def test_start_serves_the_course_whatever_folder_jupyter_is_set_to(tmp_path):
     for name, owner in [("server", "FileContentsManager"), ("lab", "ServerApp")]:
         settings = dict.fromkeys(["root_dir", "preferred_dir"], str(home))
         (home / f"jupyter_{name}_config.json").write_text(json.dumps({owner: settings}))
-    with running_course(tmp_path / "我的 course", home) as address:
+    with running("nncourse", ["start", tmp_path / "我的 course"], home) as address:
         file = f"/api/contents/{FIRST_NOTEBOOK}?content=0&"
         with build_opener(ProxyHandler({})).open(re.sub(r"/lab\S*\?", file, address)) as reply:
             assert json.load(reply)["path"] == FIRST_NOTEBOOK

@@ -1,5 +1,7 @@
 import csv
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import nbformat
@@ -126,3 +128,13 @@ def test_grade_replaces_no_file_and_names_a_missing_one(tmp_path, capsys):
     assert "marks-2.csv" in capsys.readouterr().out
     with pytest.raises(SystemExit, match="no file or folder called .*typo"):
         cli.main(["grade", str(tmp_path / "typo")])
+
+
+def test_a_grading_process_needs_no_slow_library():
+    """On Windows, each graded file loads its exercises anew."""
+    code = (
+        "import sys; from nncourse.homework import exercise, grading_process;"
+        "[e.all_cases() for e in exercise.catalog().values()];"
+        "print(*sys.modules.keys() & {'sklearn', 'scipy', 'matplotlib', 'pandas'})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code]).split() == []
