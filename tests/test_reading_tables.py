@@ -451,3 +451,13 @@ def test_memory_is_a_small_multiple_of_the_file(tmp_path):
     tracemalloc.stop()
     assert np.array_equal(X, table)
     assert peak < 12 * path.stat().st_size  # a string for each cell would take 25 times
+
+
+def test_in_chinese_only_the_words_change(tmp_path, in_chinese):
+    path = tmp_path / "数据.csv"
+    path.write_text("1.5,2,a\n2.5,3,b\n3.5,,a\n4.5,1,b\n0.5,7,a", encoding="utf-8")
+    with pytest.raises(ValueError, match="第 3 行中，column 2 是空的"):
+        nn.read_samples(path)
+    reading = nn.read_samples(path, drop_incomplete=True)
+    assert reading.feature_names == ["column 1", "column 2"]  # what features= takes, and files hold
+    assert repr(reading).startswith("数据.csv：4 个样本，2 个特征")

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
+from nncourse._support.language import tr
 from nncourse.reading.matlab.layouts import Layout
 from nncourse.reading.matlab.script import script_variables
 from nncourse.reading.matlab.variables import as_variables, refuse_too_many
@@ -60,12 +61,14 @@ class Reader:
 
 def _content(path: Path) -> bytes:
     if not path.is_file():
-        raise FileNotFoundError(f"There is no file {str(path)!r}, starting from {Path.cwd()}.")
+        raise FileNotFoundError(tr(t"There is no file {str(path)!r}, starting from {Path.cwd()}."))
     size = path.stat().st_size
     if size > MAX_BYTES:
-        raise ValueError(f"The file has {size:,} bytes, and the limit is {MAX_BYTES // 10**6} MB.")
+        raise ValueError(
+            tr(t"The file has {size:,} bytes, and the limit is {MAX_BYTES // 10**6} MB.")
+        )
     if size == 0:
-        raise ValueError("The file is empty, so there are no samples.")
+        raise ValueError(tr("The file is empty, so there are no samples."))
     return path.read_bytes()
 
 
@@ -82,8 +85,10 @@ def mat_arrays(content: bytes) -> dict[str, np.ndarray | None]:
     child = subprocess.run(command, input=content, capture_output=True)
     if child.returncode:
         raise ValueError(
-            "The file is damaged, or is not a .mat file of version 4 to 7. In MATLAB, use "
-            "save('data.mat', 'X', 'y', '-v7'). If it is text, rename it to .txt."
+            tr(
+                "The file is damaged, or is not a .mat file of version 4 to 7. In MATLAB, use "
+                "save('data.mat', 'X', 'y', '-v7'). If it is text, rename it to .txt."
+            )
         )
     arrays = pickle.loads(child.stdout)
     refuse_too_many(np.inf if arrays is None else 0)
@@ -91,7 +96,7 @@ def mat_arrays(content: bytes) -> dict[str, np.ndarray | None]:
 
 
 def _numpy_arrays(content: bytes) -> dict[str, np.ndarray | None]:
-    with _or_else("The file is damaged, or holds pickled objects and not plain NumPy arrays."):
+    with _or_else(tr("The file is damaged, or holds pickled objects and not plain NumPy arrays.")):
         check_archive(content)
         stored = np.load(io.BytesIO(content), allow_pickle=False)
         if not isinstance(stored, np.ndarray):
@@ -106,10 +111,12 @@ def _arff_table(text: str) -> Table:
     output = re.search(r"(?im)^@outputs? +(\S+) *$", text)
     text = re.sub(r"(?im)^@(in|out)put.*", "", re.sub(r"(?<=\S){", " {", text))
     escaped = text.encode("ascii", "xmlcharrefreplace")  # SciPy holds classes as ASCII
-    with _or_else("Only dense ARFF or KEEL files with numeric and nominal attributes are read."):
+    with _or_else(
+        tr("Only dense ARFF or KEEL files with numeric and nominal attributes are read.")
+    ):
         data, _ = loadarff(io.TextIOWrapper(io.BytesIO(escaped), "ascii"))
     if not data.size:
-        raise ValueError(NO_SAMPLES)
+        raise ValueError(tr(NO_SAMPLES))
     columns = [Column(html.unescape(name), data[name]) for name in data.dtype.names]
     nominal = [column for column in columns if column.cells.dtype != float]
     for column in nominal:
@@ -122,7 +129,7 @@ def _arff_table(text: str) -> Table:
 def _libsvm_table(text: str) -> Table:
     from sklearn.datasets import load_svmlight_file
 
-    with _or_else("The file starts in the LIBSVM format, but does not keep to it."):
+    with _or_else(tr("The file starts in the LIBSVM format, but does not keep to it.")):
         X, y = load_svmlight_file(io.BytesIO(text.encode()))
     refuse_too_many(X.shape[0] * X.shape[1])
     return from_matrix(X.toarray(), Column("label", y))

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from nncourse._support.language import mark, tr
 from nncourse.reading import several
 from nncourse.reading.formats import Reader
 from nncourse.reading.matlab.layouts import Layout
@@ -19,7 +20,7 @@ from nncourse.reading.tables.features import complete_rows, settle_marks
 from nncourse.reading.tables.rows import Header
 from nncourse.reading.tables.table import Table, listing
 
-LAST_RESORT = 'If nothing helps, see "Supplying X and y yourself" in the design lab.'
+LAST_RESORT = mark('If nothing helps, see "Supplying X and y yourself" in the design lab.')
 
 
 def read_samples(
@@ -69,13 +70,13 @@ def read_samples(
     note:     merged 'Fig' into 'fig'
     """
     if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
+        raise ValueError(tr(t"decimal must be '.' or ',', not {decimal!r}."))
     if samples_in not in (None, "rows", "columns"):
-        raise ValueError(f"samples_in must be 'rows' or 'columns', not {samples_in!r}.")
+        raise ValueError(tr(t"samples_in must be 'rows' or 'columns', not {samples_in!r}."))
     is_list = not isinstance(path, str | PathLike)
     paths = [Path(one).expanduser() for one in _as_list(path) or []]
     if not paths or labels is not None and (is_list or not isinstance(labels, str | PathLike)):
-        raise ValueError("Give one file, a list of files, or one file and another as labels=.")
+        raise ValueError(tr("Give one file, a list of files, or one file and another as labels=."))
     layout = Layout(None if is_list or labels else label, _as_list(variables), samples_in)
     table, *_ = tables = [_table(one, Reader(layout, header, sheet)) for one in paths]
     if labels:
@@ -95,7 +96,7 @@ def _naming(source: str) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise ValueError(f"{source}: {error}\n{LAST_RESORT}") from None
+        raise ValueError(f"{source}: {error}\n{tr(LAST_RESORT)}") from None
 
 
 def _table(path: Path, reader: Reader) -> Table:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nncourse._support.language import tr, tr_plural
 from nncourse._support.types import Floats
 from nncourse.reading.tables.table import listing
 
@@ -24,19 +25,17 @@ class Reading:
 
     def __repr__(self) -> str:
         n, d = self.X.shape
-        size = {
-            (False, False): f"{self.source}: {n:,} samples, {d:,} features",
-            (False, True): f"{self.source}: {n:,} samples, 1 feature",
-            (True, False): f"{self.source}: 1 sample, {d:,} features",
-            (True, True): f"{self.source}: 1 sample, 1 feature",
-        }
+        samples = tr_plural(t"1 sample", t"{n:,} samples", n)
+        features = tr_plural(t"1 feature", t"{d:,} features", d)
+        names = listing(map(repr, self.feature_names))
         lines = [
-            size[n == 1, d == 1],
-            f"features: {listing(map(repr, self.feature_names))}",
-            f"label:    {self.label_name!r}",
+            tr(t"{self.source}: {samples}, {features}"),
+            tr(t"features: {names}"),
+            tr(t"label:    {self.label_name!r}"),
         ]
         if self.y is not None:
             classes, counts = np.unique(self.y, return_counts=True)
             sizes = (f"{label!r} ({count:,})" for label, count in zip(classes.tolist(), counts))
-            lines.append(f"classes:  {listing(sizes, most=30)}")
-        return "\n".join(lines + [f"note:     {note}" for note in self.notes])
+            shown = listing(sizes, most=30)
+            lines.append(tr(t"classes:  {shown}"))
+        return "\n".join(lines + [tr(t"note:     {note}") for note in self.notes])

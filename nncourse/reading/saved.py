@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 from nncourse._support.checks import as_samples
 from nncourse._support.files import save_new, to_csv
 from nncourse._support.labels import encode_labels
+from nncourse._support.language import tr
 from nncourse.reading.tables.rows import under_header
 from nncourse.reading.tables.splitting import split
 from nncourse.reading.tables.table import MAX_BYTES, Column, Table
@@ -46,23 +47,25 @@ def save_samples(
     ['set.csv', 'set-2.csv', 'set.csv']
     """
     if Path(path).suffix.lower() != ".csv":
-        raise ValueError(f"Samples are saved as CSV, so {Path(path).name!r} must end in .csv.")
+        raise ValueError(tr(t"Samples are saved as CSV, so {Path(path).name!r} must end in .csv."))
     samples = as_samples(X)
     n, d = samples.shape
     names = [f"x{j + 1}" for j in range(d)] if feature_names is None else list(feature_names)
     if len(names) != d:
-        raise ValueError(f"X has {d} features, but feature_names has {len(names)} names.")
+        raise ValueError(tr(t"X has {d} features, but feature_names has {len(names)} names."))
     encode_labels(y, n)
     labels = np.array(np.ravel(np.asarray(y)).tolist())
     kind = type(labels.item(0))
     if kind not in LABEL_HEADERS:
-        raise ValueError(f"Labels must be text, numbers or booleans, not {kind.__name__}.")
+        raise ValueError(tr(t"Labels must be text, numbers or booleans, not {kind.__name__}."))
     rows = ([*x, label] for x, label in zip(samples.tolist(), labels.tolist()))
     content = to_csv([[*map(str, names), LABEL_HEADERS[kind]], *rows])
     if len(content) > MAX_BYTES:
         raise ValueError(
-            f"The file would be over {MAX_BYTES // 10**6} MB, too large for read_samples. "
-            "Save fewer samples, or use numpy.savez."
+            tr(
+                t"The file would be over {MAX_BYTES // 10**6} MB, too large for read_samples. "
+                t"Save fewer samples, or use numpy.savez."
+            )
         )
     return save_new(Path(path), content)
 
@@ -89,7 +92,9 @@ def saved_labels(table: Table, label: Column, rows: np.ndarray) -> np.ndarray:
             labels.append(convert(cells[row]))
         except ValueError:
             raise ValueError(
-                f"On {table.place(row)}, {cells[row]!r} does not fit the column's name, "
-                f"{label.name!r}. Fix it, or rename the column to 'label'."
+                tr(
+                    t"On {table.place(row)}, {cells[row]!r} does not fit the column's name, "
+                    t"{label.name!r}. Fix it, or rename the column to 'label'."
+                )
             ) from None
     return np.array(labels)

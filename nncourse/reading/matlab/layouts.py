@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nncourse._support.language import tr
 from nncourse.reading.matlab.variables import Variable
 from nncourse.reading.tables.columns import is_apt, is_possible
 from nncourse.reading.tables.table import (
@@ -42,12 +43,12 @@ class Layout:
         )
         self._refuse_unread(pool, found[1] if found else [])
         if not found:
-            raise self._ambiguous("It is not clear which variables hold the samples.")
+            raise self._ambiguous(tr("It is not clear which variables hold the samples."))
         table, used = found
         covered = {name for variable in used for name in (variable.name, *variable.parts)}
         unused = [v for v in self.all if v.name not in covered and v.shape != (1, 1)]
         read, rest = listing(used), listing(unused)
-        table.notes.append(f"read {read}, and not {rest}" if unused else f"read {read}")
+        table.notes.append(tr(t"read {read}, and not {rest}") if unused else tr(t"read {read}"))
         return table
 
     def _pool(self, variables: dict[str, Variable]) -> list[Variable]:
@@ -56,7 +57,7 @@ class Layout:
         names = dict.fromkeys(self.names + [str(self.label)] * (self.label in variables))
         for name in names:
             if name not in variables:
-                raise self._ambiguous(f"There is no variable {name!r}.")
+                raise self._ambiguous(tr(t"There is no variable {name!r}."))
             variables[name].known()
         return [variables[name] for name in names]
 
@@ -75,11 +76,14 @@ class Layout:
 
     def _ambiguous(self, problem: str) -> ValueError:
         if not self.all:
-            return ValueError("There are no samples: the file sets no variable to numbers.")
+            return ValueError(tr("There are no samples: the file sets no variable to numbers."))
+        found = listing(self.all, most=30)
         return ValueError(
-            f"{problem} The variables are {listing(self.all, most=30)}. Choose as in "
-            "variables=['X', 'y'] for samples and labels, variables=['data'] for a matrix with a "
-            "label column, or variables=['w1', 'w2'] for one matrix a class."
+            tr(
+                t"{problem} The variables are {found}. Choose as in "
+                t"variables=['X', 'y'] for samples and labels, variables=['data'] for a matrix "
+                t"with a label column, or variables=['w1', 'w2'] for one matrix a class."
+            )
         )
 
     def _with_labels(self, matrices: list[Variable], vectors: list[Variable]) -> Found | None:
@@ -95,12 +99,12 @@ class Layout:
             if max(y.shape) in X.shape and X.name not in y.parts
         ]
         if len(pairs) > 1:
-            raise self._ambiguous("Several matrices and label vectors fit each other.")
+            raise self._ambiguous(tr("Several matrices and label vectors fit each other."))
         if not pairs:
             if len(matrices) == 1 and (asked or named) and not fitting:
                 y = (asked or named)[0]
                 y.known(), matrices[0].known()
-                raise self._ambiguous(f"{y} does not hold one label for each sample.")
+                raise self._ambiguous(tr(t"{y} does not hold one label for each sample."))
             return None
         X, y = pairs[0]
         n, values = max(y.shape), X.known()
@@ -121,9 +125,12 @@ class Layout:
         if self.names:
             members += singles
         elif doubtful := [v for v in singles if v.name != _stem(v) in stems]:
+            names = [v.name for v in members]
             raise ValueError(
-                f"{doubtful[0]} may be a class of one sample, or a point to classify. If it is "
-                f"a point, pass variables={[v.name for v in members]}. Otherwise add its name."
+                tr(
+                    t"{doubtful[0]} may be a class of one sample, or a point to classify. If it is "
+                    t"a point, pass variables={names}. Otherwise add its name."
+                )
             )
         blocks = self._oriented(members)
         if self.names is None:
@@ -135,7 +142,7 @@ class Layout:
             if any(map(NOT_A_CLASS.search, names)) or any(map(_has_label_name, members)):
                 return None
             if any(map(_has_label_column, blocks)):
-                raise self._ambiguous("Each matrix may be a class, or may have a label column.")
+                raise self._ambiguous(tr("Each matrix may be a class, or may have a label column."))
         return self._classes([v.name for v in members], blocks), members
 
     def _classes(self, names: list[str], blocks: list[np.ndarray]) -> Table:
@@ -166,9 +173,12 @@ class Layout:
             if any(len(set(map(len, parts.values()))) > 1 for parts in classes.values()):
                 return None
             if not self.names:
+                names = [v.name for v in vectors]
                 raise ValueError(
-                    f"If {listing(stems)} are the features and {listing(classes)} the classes, "
-                    f"pass variables={[v.name for v in vectors]}."
+                    tr(
+                        t"If {listing(stems)} are the features and {listing(classes)} the classes, "
+                        t"pass variables={names}."
+                    )
                 )
             blocks = [np.column_stack([one[stem] for stem in stems]) for one in classes.values()]
             return self._classes(list(classes), blocks), vectors
@@ -183,13 +193,15 @@ class Layout:
         values, (height, width) = [v.known() for v in matrices], matrices[0].shape
         if self.samples_in is None and height < width and len({v.shape for v in values}) == 1:
             raise ValueError(
-                f"In {listing(matrices)}, a sample may be a row or a column. "
-                "Say which: samples_in='rows' or samples_in='columns'."
+                tr(
+                    t"In {listing(matrices)}, a sample may be a row or a column. "
+                    t"Say which: samples_in='rows' or samples_in='columns'."
+                )
             )
         if self.samples_in == "columns" or not self.samples_in and len(_widths(matrices)) > 1:
             values = [value.T for value in values]
         if len({value.shape[1] for value in values}) > 1:
-            raise self._ambiguous("The matrices differ in their number of features.")
+            raise self._ambiguous(tr("The matrices differ in their number of features."))
         return values
 
 

@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 
+from nncourse._support.language import tr
 from nncourse.reading.matlab.tokens import CLOSERS, Token
 from nncourse.reading.matlab.variables import Variable, refuse_too_many
 
@@ -117,11 +118,13 @@ class Expression:
         first, first_line = filled[0]
         for part, line in filled:
             if part.dtype != first.dtype:
-                raise Unreadable(f"Line {line} mixes text and numbers in one matrix.")
+                raise Unreadable(tr(t"Line {line} mixes text and numbers in one matrix."))
             if part.shape[1 - axis] != first.shape[1 - axis]:
                 raise Unreadable(
-                    f"The parts of a matrix do not fit: line {first_line} has the shape "
-                    f"{first.shape}, and line {line} has {part.shape}."
+                    tr(
+                        t"The parts of a matrix do not fit: line {first_line} has the shape "
+                        t"{first.shape}, and line {line} has {part.shape}."
+                    )
                 )
         self._count(sum(part.size for part in parts))
         return np.concatenate([part for part, _ in filled], axis)
@@ -150,7 +153,7 @@ def filled_in(old: np.ndarray, index: list[str], part: np.ndarray, line: int) ->
         if target.size and is_free and part.squeeze().shape in (target.squeeze().shape, ()):
             target.flat = part.ravel()
             return new
-    raise Unreadable(f"Line {line} changes numbers that were set before, or does not fit them.")
+    raise Unreadable(tr(t"Line {line} changes numbers that were set before, or does not fit them."))
 
 
 def _is_size(number: float) -> bool:
@@ -158,7 +161,10 @@ def _is_size(number: float) -> bool:
 
 
 def _unexpected(token: Token) -> Unreadable:
+    word = token.text[:20] or ";"
     return Unreadable(
-        f"On line {token.line}, {token.text[:20] or ';'!r} is not plain data, and scripts "
-        "are never run. Write out the numbers, or run the script in MATLAB and save a .mat file."
+        tr(
+            t"On line {token.line}, {word!r} is not plain data, and scripts are "
+            t"never run. Write out the numbers, or run the script in MATLAB and save a .mat file."
+        )
     )

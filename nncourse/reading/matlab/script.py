@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 
 import numpy as np
 
+from nncourse._support.language import tr
 from nncourse.reading.matlab.matrices import Expression, Unreadable, filled_in
 from nncourse.reading.matlab.tokens import Token, statements, tokens
 from nncourse.reading.matlab.variables import Variable
@@ -82,7 +83,7 @@ class Script:
                 self._spoil(name, target.line, used)
             else:
                 self._spoil(name, target.line)
-                fault = f"{name} cannot be read. {error}"
+                fault = tr(t"{name} cannot be read. {error}")
                 self.variables[name] = Variable(name, None, fault, _parts(name, used), is_data)
         else:
             self._spoil(name, target.line)
@@ -110,7 +111,7 @@ class Script:
             value = filled_in(old.value, list(filter(None, index)), expression.value(), line)
             fault = next((variable.fault for variable in used if variable.fault), "")
         except Unreadable as error:
-            value, fault = old.value, f"Line {line} changes {name} by code. {error}"
+            value, fault = old.value, tr(t"Line {line} changes {name} by code. {error}")
         self.variables[name] = Variable(name, value, fault, old.parts | _parts(name, used))
         self.cells = expression.cells
 
@@ -118,12 +119,14 @@ class Script:
         """Mark the variable, and its fields or pages, as changed by code."""
         self.variables.setdefault(name, Variable(name, parts=_parts(name, used or [])))
         if len(self.variables) > MOST_VARIABLES:
-            raise ValueError(f"There are over {MOST_VARIABLES:,} variables. Join them in a matrix.")
+            raise ValueError(
+                tr(t"There are over {MOST_VARIABLES:,} variables. Join them in a matrix.")
+            )
         for other, variable in self.variables.items():
             if not variable.fault and (other == name or other.startswith((f"{name}.", f"{name}("))):
-                fault = (
-                    f"Line {line} changes {other} by code, and scripts are never run. Remove that "
-                    "line, or run the script in MATLAB and save a .mat file."
+                fault = tr(
+                    t"Line {line} changes {other} by code, and scripts are never run. Remove that "
+                    t"line, or run the script in MATLAB and save a .mat file."
                 )
                 self.variables[other] = replace(variable, fault=fault)
 

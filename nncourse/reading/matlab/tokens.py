@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from nncourse._support.language import tr
+
 DEEPEST = 40  # brackets within brackets
 CLOSERS = {"[": "]", "(": ")", "{": "}"}
 
@@ -37,17 +39,17 @@ def tokens(text: str) -> Iterator[Token]:
     for match in TOKEN.finditer(_without_block_comments(text)):
         kind, word = str(match.lastgroup), match[0]
         if word in CLOSERS.values() and (not opened or CLOSERS[opened.pop().text] != word):
-            raise ValueError(f"The {word} on line {line} closes no bracket of its kind.")
+            raise ValueError(tr(t"The {word} on line {line} closes no bracket of its kind."))
         if kind != "space":
             token = Token(kind, word, line, spaced, len(opened))
             yield token
         if word in CLOSERS:
             opened.append(token)
             if len(opened) > DEEPEST:
-                raise ValueError(f"Line {line} is inside more than {DEEPEST} brackets.")
+                raise ValueError(tr(t"Line {line} is inside more than {DEEPEST} brackets."))
         line, spaced = line + word.endswith("\n"), kind == "space"
     if opened:
-        raise ValueError(f"The {opened[-1].text} on line {opened[-1].line} is never closed.")
+        raise ValueError(tr(t"The {opened[-1].text} on line {opened[-1].line} is never closed."))
 
 
 def _without_block_comments(text: str) -> str:

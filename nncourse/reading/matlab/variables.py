@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nncourse._support.checks import LARGEST_EXACT_INTEGER
+from nncourse._support.language import tr
 from nncourse.reading.tables.table import MAX_CELLS
 
 
@@ -37,7 +38,7 @@ class Variable:
 
     def __str__(self) -> str:
         size = "×".join(map(str, self.shape))
-        return f"{self.name} (not read)" if self.value is None else f"{self.name} ({size})"
+        return tr(t"{self.name} (not read)") if self.value is None else f"{self.name} ({size})"
 
 
 def as_variables(arrays: dict[str, np.ndarray | None]) -> dict[str, Variable]:
@@ -47,15 +48,17 @@ def as_variables(arrays: dict[str, np.ndarray | None]) -> dict[str, Variable]:
 
 def _variable(name: str, array: np.ndarray | None) -> Variable:
     if array is None or array.ndim > 2 or array.dtype.kind not in "biufOSU":
-        fault = f"{name} is not a real matrix of two dimensions, or a cell array. Convert it."
+        fault = tr(t"{name} is not a real matrix of two dimensions, or a cell array. Convert it.")
         return Variable(name, fault=fault, holds_data=array is not None)
     if array.dtype.kind in "OSU":
         return Variable(name, np.atleast_2d(array).astype(str).astype(object))
     value = np.atleast_2d(array).astype(float)
     is_inexact = array.dtype.kind in "iu" and (abs(value) >= LARGEST_EXACT_INTEGER).any()
-    return Variable(name, value, f"{name} holds whole numbers beyond 2**53." if is_inexact else "")
+    return Variable(
+        name, value, tr(t"{name} holds whole numbers beyond 2**53.") if is_inexact else ""
+    )
 
 
 def refuse_too_many(cells: float) -> None:
     if cells > MAX_CELLS:
-        raise ValueError(f"The variables hold over {MAX_CELLS:,} numbers. Keep fewer samples.")
+        raise ValueError(tr(t"The variables hold over {MAX_CELLS:,} numbers. Keep fewer samples."))

@@ -8,6 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from nncourse._support.checks import LARGEST_EXACT_INTEGER
+from nncourse._support.language import tr
 from nncourse.reading.tables.table import Column, Table, class_key, is_missing, listing, number
 
 
@@ -29,12 +30,15 @@ def to_labels(table: Table, column: Column, rows: np.ndarray) -> np.ndarray:
             spelled = {str(cell).strip() for cell in set(column.cells[rows])}
             for value, group in groupby(sorted(spelled, key=number), key=number):
                 if len(cells := sorted(group)) > 1:
-                    table.notes.append(f"merged {listing(map(repr, cells))} into {value:.0f}")
+                    table.notes.append(tr(t"merged {listing(map(repr, cells))} into {value:.0f}"))
             return values.astype(np.int64)
         if len(np.unique(values)) > max(2, len(values) / 2):
+            example = values[values % 1 != 0][0]
             raise ValueError(
-                f"The label {column.name!r} holds measurements, such as "
-                f"{values[values % 1 != 0][0]}, and not classes. Choose another with label=."
+                tr(
+                    t"The label {column.name!r} holds measurements, such as "
+                    t"{example}, and not classes. Choose another with label=."
+                )
             )
     tidy = {cell: unicodedata.normalize("NFC", str(cell).strip()) for cell in set(column.cells)}
     counts = Counter(tidy[column.cells[row]] for row in rows)
@@ -43,12 +47,14 @@ def to_labels(table: Table, column: Column, rows: np.ndarray) -> np.ndarray:
         spellings.setdefault(class_key(label), []).append(label)
     usual = {label: group[0] for group in spellings.values() for label in group}
     table.notes += [
-        f"merged {listing(map(repr, others))} into {first!r}"
+        tr(t"merged {listing(map(repr, others))} into {first!r}")
         for first, *others in spellings.values()
         if others
     ]
     folded = Counter(key.casefold() for key in spellings)
     if alike := sorted(group[0] for key, group in spellings.items() if folded[key.casefold()] > 1):
-        table.notes.append(f"kept {listing(map(repr, alike))} apart: in a short code, case counts")
+        table.notes.append(
+            tr(t"kept {listing(map(repr, alike))} apart: in a short code, case counts")
+        )
     labels = (usual[tidy[column.cells[row]]] for row in rows)
     return np.fromiter(labels, np.array(list(usual.values())).dtype, len(rows))

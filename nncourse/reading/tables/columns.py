@@ -6,6 +6,7 @@ from itertools import compress, islice
 
 import numpy as np
 
+from nncourse._support.language import tr
 from nncourse.reading.tables.classes import lacks_label
 from nncourse.reading.tables.table import (
     Column,
@@ -70,17 +71,21 @@ def find_label(table: Table) -> Column:
     if possible or named:
         raise which_label([column for column in table.columns if column in named + possible])
     raise ValueError(
-        f"No column looks like a label: {names_of(table.columns)}. If one holds the classes, "
-        "name it with label=. If they are in another file, give it as labels=, or give a list of "
-        "files, one for each class. If the samples have no classes, pass label=None."
+        tr(
+            t"No column looks like a label: {names_of(table.columns)}. If one holds the classes, "
+            t"name it with label=. If they are in another file, give it as labels=, or give a list "
+            t"of files, one for each class. If the samples have no classes, pass label=None."
+        )
     )
 
 
 def which_label(candidates: list[Column]) -> ValueError:
     shown = "".join(f"\n  label={c.name!r}: {listing(c.kinds, most=6)}" for c in candidates)
     return ValueError(
-        "It is not clear which column is the label. Pass one of these, or label=None if the "
-        f"samples have no classes.{shown}"
+        tr(
+            t"It is not clear which column is the label. Pass one of these, or label=None if the "
+            t"samples have no classes.{shown}"
+        )
     )
 
 
@@ -91,33 +96,39 @@ def find_features(table: Table) -> list[Column]:
     counting = [column for column in features if _counts_rows(column, table)]
     are_points = not table.label and len(features) == 2 and features[0].named == features[1].named
     if len(counting) == 1 < len(features) and not are_points:
-        notes[counting[0]] = f"left out {counting[0].name!r}: it numbers the rows"
+        notes[counting[0]] = tr(t"left out {counting[0].name!r}: it numbers the rows")
         features.remove(counting[0])
     for column in features[::-1]:
         is_copy = table.label and same_groups(table.label, column)
         if is_copy and len(features) > 1 and not FEATURE_NAME.fullmatch(name_key(column.name)):
-            notes[column] = f"left out {column.name!r}: the label in other words"
+            notes[column] = tr(t"left out {column.name!r}: the label in other words")
             features.remove(column)
         elif is_copy:
-            notes[column] = f"kept {column.name!r}: it gives the label away, so check it"
+            notes[column] = tr(t"kept {column.name!r}: it gives the label away, so check it")
     table.notes += filter(None, notes.values())
     if not features:
         raise ValueError(
-            f"No column of numbers is left to be a feature, among {names_of(table.columns)}. "
-            "If there is one, name it in features=[...]."
+            tr(
+                t"No column of numbers is left to be a feature, among {names_of(table.columns)}. "
+                t"If there is one, name it in features=[...]."
+            )
         )
     first, *others = features
     is_doubtful = _may_be_id(first) and not all(map(_may_be_id, others))
     if is_doubtful and first.named:
-        table.notes.append(f"kept {first.name!r}: if it is an id, leave it out with features=")
+        table.notes.append(tr(t"kept {first.name!r}: if it is an id, leave it out with features="))
     elif is_doubtful:
         raise ValueError(
-            f"The numbers in {first.name}, such as {first.numbers[0]:.0f}, may be ids. If they "
-            f"are, pass features={positions(table, others)}. If they are measurements, add "
-            f"position {table.columns.index(first)} to these."
+            tr(
+                t"The numbers in {first.name}, such as {first.numbers[0]:.0f}, may be ids. If they "
+                t"are, pass features={positions(table, others)}. If they are measurements, add "
+                t"position {table.columns.index(first)} to these."
+            )
         )
     if not table.label and is_apt(features[-1]) and not all(c.is_whole for c in features):
-        table.notes.append(f"kept {features[-1].name!r}: if it holds classes, name it with label=")
+        table.notes.append(
+            tr(t"kept {features[-1].name!r}: if it holds classes, name it with label=")
+        )
     return features
 
 
@@ -133,24 +144,24 @@ def chosen_features(table: Table, wanted: Sequence[str | int]) -> list[Column]:
     """The columns asked for, in that order."""
     features = [table.find(name, "features") for name in wanted]
     if table.label in features or not features:
-        raise ValueError("features= must list one or more columns, and not the label.")
+        raise ValueError(tr("features= must list one or more columns, and not the label."))
     used = {table.label, *features}
     if others := [column for column in table.columns if column not in used]:
-        table.notes.append(f"left out {names_of(others)}: not in features=")
+        table.notes.append(tr(t"left out {names_of(others)}: not in features="))
     return features
 
 
 def _why_no_feature(column: Column) -> str:
     if _has_id_name(column):
-        return f"left out {column.name!r}: an id, not a measurement"
+        return tr(t"left out {column.name!r}: an id, not a measurement")
     if not column.numbers.size and not column.is_word.any() and column.cells.dtype != float:
-        return f"left out {column.name!r}: empty"
+        return tr(t"left out {column.name!r}: empty")
     # "1.5 cm" is a feature with a mistake in it. It stays, so that the mistake is reported.
     has_unit = [bool(NUMBER_WITH_UNIT.fullmatch(word)) for word in islice(column.words, 200)]
     if column.is_text and 2 * sum(has_unit) <= len(has_unit):
-        return f"left out {column.name!r}: text, not numbers"
+        return tr(t"left out {column.name!r}: text, not numbers")
     is_label = is_label_name(column.name) and is_apt(column)
-    return f"left out {column.name!r}: the classes" if is_label else ""
+    return tr(t"left out {column.name!r}: the classes") if is_label else ""
 
 
 def _may_be_id(column: Column) -> bool:

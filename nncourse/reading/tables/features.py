@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from nncourse._support.language import tr
 from nncourse.reading.tables.classes import lacks_label
 from nncourse.reading.tables.columns import positions
 from nncourse.reading.tables.table import Column, Table, listing, names_of, number
@@ -38,9 +39,11 @@ def _refuse_doubtful_marks(table: Table, features: list[Column]) -> None:
             for _, row, cell in _numbers_with(mark, [] if is_usual else [column]):
                 if GROUPED[other].fullmatch(cell):
                     raise ValueError(
-                        f"On {table.place(row)}, {_name(column)} holds {cell!r}, whose mark may "
-                        "be decimal or may group thousands. Give the decimal mark: decimal=',' "
-                        "or decimal='.'."
+                        tr(
+                            t"On {table.place(row)}, {_name(column)} holds {cell!r}, whose mark "
+                            t"may be decimal or may group thousands. Give the decimal mark: "
+                            t"decimal=',' or decimal='.'."
+                        )
                     )
 
 
@@ -72,22 +75,28 @@ def complete_rows(table: Table, features: list[Column], drop_incomplete: bool) -
     lost = listing(sorted(set(label.kinds) - set(left))) if label else ""
     if drop_incomplete and kept.size and not any(column.is_text for column in features):
         places = listing(map(table.place, rows))
-        table.notes.append(f"left out {len(rows):,} of {len(table):,} rows as incomplete: {places}")
-        table.notes += [f"left out every sample of class {lost}"] if lost else []
+        table.notes.append(
+            tr(t"left out {len(rows):,} of {len(table):,} rows as incomplete: {places}")
+        )
+        table.notes += [tr(t"left out every sample of class {lost}")] if lost else []
         return kept
     message = [_fault(table, bad, rows[0])]
     if 2 * len(rows) <= len(table) and not lost:
         message.append(
-            "Fix it, or pass drop_incomplete=True to leave out the incomplete rows "
-            f"({len(rows):,} of {len(table):,})."
+            tr(
+                t"Fix it, or pass drop_incomplete=True to leave out the incomplete rows "
+                t"({len(rows):,} of {len(table):,})."
+            )
         )
     elif bad:
         counts = listing(f"{column.name!r} ({mask.sum():,})" for column, mask in bad.items())
-        message.append(f"Too many rows, or a whole class, have such cells. Fix them in {counts}.")
+        message.append(
+            tr(t"Too many rows, or a whole class, have such cells. Fix them in {counts}.")
+        )
         sound = [column for column in features if column not in bad]
         if sound and label not in bad:
             message.append(
-                f"Or pass features={positions(table, sound)} to do without {names_of(bad)}."
+                tr(t"Or pass features={positions(table, sound)} to do without {names_of(bad)}.")
             )
     raise ValueError(" ".join(message))
 
@@ -96,15 +105,17 @@ def _fault(table: Table, bad: dict[Column, np.ndarray], row: int) -> str:
     place = table.place(row)
     if row in table.misshapen:
         found, usual = table.misshapen[row]
-        return f"The number of cells on {place} is {found}, but most rows have {usual}."
+        return tr(t"The number of cells on {place} is {found}, but most rows have {usual}.")
     column = next(column for column in bad if bad[column][row])
     name, text = _name(column), str(column.cells[row]).strip()[:40]
     if not text:
-        return f"On {place}, {name} is empty."
+        return tr(t"On {place}, {name} is empty.")
     if column is table.label:
-        return f"On {place}, {name} holds {text!r}, which means no class. If it is one, rename it."
-    return f"On {place}, {name} holds {text!r}, which is not a finite number."
+        return tr(
+            t"On {place}, {name} holds {text!r}, which means no class. If it is one, rename it."
+        )
+    return tr(t"On {place}, {name} holds {text!r}, which is not a finite number.")
 
 
 def _name(column: Column) -> str:
-    return f"column {column.name!r}" if column.named else column.name
+    return tr(t"column {column.name!r}") if column.named else column.name

@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from nncourse._support.language import mark, tr
 from nncourse.reading.tables.splitting import Row, Rows, commonest, gather
 from nncourse.reading.tables.table import (
     Column,
@@ -20,7 +21,7 @@ from nncourse.reading.tables.table import (
 )
 
 Header = int | Literal["auto"] | None
-NO_SAMPLES = "There are no samples: no row holds a plain number for each feature."
+NO_SAMPLES = mark("There are no samples: no row holds a plain number for each feature.")
 SUMMARY = re.compile(
     r"((grand )?totals?|sum|mean|average|avg|std|合计|总计|总和|平均值?|均值|标准差)[:：]?"
 )
@@ -33,7 +34,7 @@ class Pattern:
         spread = [*rows.part(stop=100), *rows.part(100, step=1 + len(rows) // 100)]
         probe = [row.cells for row in spread if any(map(is_number, row.cells))]
         if not probe:
-            raise ValueError(NO_SAMPLES)
+            raise ValueError(tr(NO_SAMPLES))
         self.width = commonest([len(cells) for cells in probe])
         columns = list(zip(*(cells for cells in probe if len(cells) == self.width)))
         self.used = {n for n, cells in enumerate(columns) if _mostly(map(str.strip, cells))}
@@ -90,7 +91,7 @@ def to_table(rows: Rows, header: Header) -> Table:
         names = next((row for row in rows if row.line == header), None)
         if header is not None and names is None:
             raise ValueError(
-                f"header={header!r} must be the number of a line or row with names on it."
+                tr(t"header={header!r} must be the number of a line or row with names on it.")
             )
         samples = rows.part(bisect(rows.lines, header or 0))
     table = under_header(names, samples)
@@ -98,9 +99,9 @@ def to_table(rows: Rows, header: Header) -> Table:
     for row in [*titles, *totals]:
         place, text = rows.place(row.line), " ".join(" ".join(row.cells).split())[:60]
         table.notes.append(
-            f"left out {place}, above the samples: {text!r}"
+            tr(t"left out {place}, above the samples: {text!r}")
             if row.line < samples.lines[0]
-            else f"left out {place}, below the samples: {text!r}"
+            else tr(t"left out {place}, below the samples: {text!r}")
         )
     return table
 
@@ -128,8 +129,10 @@ def _find_header(rows: Rows) -> tuple[Row | None, Rows]:
     if best < 0 and _may_be_names(rows.part(start, start + 1000), pattern):
         line, cells = rows[start]
         raise ValueError(
-            f"The cells on {rows.place(line)} may be a header or a sample: {listing(cells)}. "
-            f"Say which: header={line} or header=None."
+            tr(
+                t"The cells on {rows.place(line)} may be a header or a sample: {listing(cells)}. "
+                t"Say which: header={line} or header=None."
+            )
         )
     return rows[best] if best >= 0 else None, rows.part(start)
 
@@ -195,7 +198,7 @@ def labels_table(rows: Rows, n_samples: int) -> Table:
     if len(rows) == 1:
         return under_header(None, gather(lambda: ((rows[0].line, [c]) for c in rows[0].cells)))
     if not rows:
-        raise ValueError("The file holds no labels.")
+        raise ValueError(tr("The file holds no labels."))
     name, cells = rows[0].cells[-1], rows.grid[1:, rows.widths[0] - 1]
     has_numbers = all(is_number(cell) or is_missing(cell) for cell in set(cells))
     is_spare = len(rows) == n_samples + 1 and not has_numbers
@@ -208,7 +211,7 @@ def labels_table(rows: Rows, n_samples: int) -> Table:
 def under_header(header: Row | None, samples: Rows) -> Table:
     """The samples as columns. A column with neither a name nor a value is no column."""
     if not samples:
-        raise ValueError(NO_SAMPLES)
+        raise ValueError(tr(NO_SAMPLES))
     width = commonest(samples.widths)
     columns, widths = samples.grid.T[:width], samples.widths
     is_regular = widths == width
@@ -218,9 +221,11 @@ def under_header(header: Row | None, samples: Rows) -> Table:
         names = ["", *names]  # R writes no name above them
     if header and (_filled_width(names) > width or len(names) < least):
         raise ValueError(
-            f"The header on {samples.place(header.line)} has {len(names)} names "
-            f"({listing(map(repr, names))}), but the samples have {width} cells. "
-            "Give each column one name, and use a separator that no name or number holds."
+            tr(
+                t"The header on {samples.place(header.line)} has {len(names)} names "
+                t"({listing(map(repr, names))}), but the samples have {width} cells. "
+                t"Give each column one name, and use a separator that no name or number holds."
+            )
         )
     misshapen = {
         n: (int(widths[n]), width)

@@ -13,6 +13,7 @@ import charset_normalizer
 import numpy as np
 import python_calamine as calamine
 
+from nncourse._support.language import tr
 from nncourse.reading.tables.table import MAX_BYTES, MAX_CELLS, TEXT, is_number, listing
 
 ENCODINGS = ["ascii", "utf_8", "utf_16", "gb18030"]  # by preference: é in UTF-8 is 茅 in GBK
@@ -49,7 +50,7 @@ class Rows:
         return Rows(self.grid[cut], self.lines[cut], self.widths[cut], self.in_sheet)
 
     def place(self, line: int) -> str:
-        return f"row {line}" if self.in_sheet else f"line {line}"
+        return tr(t"row {line}") if self.in_sheet else tr(t"line {line}")
 
 
 def gather(numbered: Callable[[], Iterable[tuple[int, list[str]]]]) -> Rows:
@@ -58,7 +59,7 @@ def gather(numbered: Callable[[], Iterable[tuple[int, list[str]]]]) -> Rows:
     lines, widths = np.fromiter(chain.from_iterable(sizes), np.int32).reshape(-1, 2).T
     width = min(int(widths.max(initial=0)), 1 + MAX_CELLS // max(len(lines), 1))  # cuts a title
     if commonest(widths) * len(lines) > MAX_CELLS:
-        raise ValueError(f"The table has over {MAX_CELLS:,} cells. Keep fewer rows or columns.")
+        raise ValueError(tr(t"The table has over {MAX_CELLS:,} cells. Keep fewer rows or columns."))
     padded = ((row + [""] * width)[:width] for _, row in numbered() if any(map(str.strip, row)))
     grid = np.fromiter(chain.from_iterable(padded), TEXT(), len(lines) * width)
     return Rows(grid.reshape(len(lines), width), lines, widths)
@@ -71,7 +72,7 @@ def decode(content: bytes) -> str:
     )
     match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
     if match is None:
-        raise ValueError('This is not UTF-8, UTF-16 or GBK text. Save it as "CSV UTF-8".')
+        raise ValueError(tr('This is not UTF-8, UTF-16 or GBK text. Save it as "CSV UTF-8".'))
     return str(match).replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -95,7 +96,9 @@ def _numbered_cells(lines: Iterable[str], separator: str) -> Iterator[tuple[int,
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        raise ValueError(f"Line {line} cannot be split ({error}). Is a quote left open?") from None
+        raise ValueError(
+            tr(t"Line {line} cannot be split ({error}). Is a quote left open?")
+        ) from None
 
 
 def text_rows(text: str, are_labels: bool = False) -> Rows:
@@ -116,7 +119,7 @@ def text_rows(text: str, are_labels: bool = False) -> Rows:
     spanning = np.flatnonzero(np.diff(rows.lines, append=np.int32(0)) != 1)
     for row in map(rows.__getitem__, spanning.tolist() if '"' in text else []):
         if any(cell.count("\n") > 1 or cell.endswith("\n") for cell in row.cells):
-            raise ValueError(f"A quote on line {row.line} swallows the lines below. Close it.")
+            raise ValueError(tr(t"A quote on line {row.line} swallows the lines below. Close it."))
     return rows
 
 
@@ -146,24 +149,29 @@ def workbook_rows(content: bytes, sheet: str | None) -> tuple[Rows, list[str]]:
         tabs = [tab for tab in book.sheets_metadata if tab.typ == calamine.SheetTypeEnum.WorkSheet]
         names = [tab.name for tab in tabs]
         if sheet not in [None, *names]:
-            raise ValueError(f"There is no sheet {sheet!r}, only {listing(map(repr, names))}.")
+            raise ValueError(tr(t"There is no sheet {sheet!r}, only {listing(map(repr, names))}."))
         visible = [tab.name for tab in tabs if tab.visible == calamine.SheetVisibleEnum.Visible]
         sheets = {name: _sheet_rows(book, name) for name in ([sheet] if sheet else visible)}
     except ValueError, KeyboardInterrupt, MemoryError:
         raise
     except BaseException as error:  # on some damage calamine panics, which is no Exception
         raise ValueError(
-            f"The workbook is damaged, locked or not a workbook ({error}). Save it again as .xlsx."
+            tr(
+                t"The workbook is damaged, locked or not a workbook ({error}). Save it again as "
+                t".xlsx."
+            )
         ) from None
     tables = [name for name, rows in sheets.items() if _holds_numbers(rows)]
     if len(tables) > 1:
         raise ValueError(
-            f"Several sheets hold numbers: {listing(map(repr, tables))}. "
-            "Choose one with sheet=. If each sheet is a class, save each as a file of its own."
+            tr(
+                t"Several sheets hold numbers: {listing(map(repr, tables))}. "
+                t"Choose one with sheet=. If each sheet is a class, save each as a file of its own."
+            )
         )
     chosen = tables[0] if tables else next(iter(sheets), "")
     others = listing(repr(name) for name in names if name != chosen)
-    notes = [f"read sheet {chosen!r}, and not {others}"] if others else []
+    notes = [tr(t"read sheet {chosen!r}, and not {others}")] if others else []
     return replace(sheets.get(chosen, gather(list)), in_sheet=True), notes
 
 
@@ -199,14 +207,18 @@ def check_archive(content: bytes) -> None:
         return
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(part.file_size for part in archive.infolist()) > 4 * MAX_BYTES:
-            raise ValueError(f"The file unpacks to over {4 * MAX_BYTES // 10**6} MB.")
+            raise ValueError(tr(t"The file unpacks to over {4 * MAX_BYTES // 10**6} MB."))
         for name in archive.namelist():
             if corner := re.search(
                 rb'<dimension ref="\w+:([A-Z]+)(\d+)"', archive.read(name)[:4000]
             ):
                 width = sum((code - 64) * 26**n for n, code in enumerate(corner[1][::-1]))
                 if width * int(corner[2]) > MAX_CELLS:
+                    last = (corner[1] + corner[2]).decode()
                     raise ValueError(
-                        f"A sheet reaches to cell {(corner[1] + corner[2]).decode()}, which makes "
-                        f"over {MAX_CELLS:,} cells. Copy the table alone to a new workbook."
+                        tr(
+                            t"A sheet reaches to cell {last}, which "
+                            t"makes over {MAX_CELLS:,} cells. Copy the table alone to a new "
+                            t"workbook."
+                        )
                     )

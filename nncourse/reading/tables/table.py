@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from nncourse._support.language import tr
 from nncourse._support.types import Floats
 
 TEXT = np.dtypes.StringDType  # 16 bytes for a short cell, where a str takes some 60
@@ -73,7 +74,7 @@ def listing(items: Iterable[Any], most: int = 12) -> str:
     """The first few items, and how many more there are."""
     words = list(map(str, items))
     shown = ", ".join(words[:most])
-    return f"{shown} and {len(words) - most:,} more" if len(words) > most else shown
+    return tr(t"{shown} and {len(words) - most:,} more") if len(words) > most else shown
 
 
 @dataclass(eq=False)
@@ -135,7 +136,7 @@ class Table:
     """`place(row)` says where a sample stands in the file. `label` is set if the file tells it."""
 
     columns: list[Column]
-    place: Callable[[int], str] = lambda row: f"sample {row + 1}"
+    place: Callable[[int], str] = lambda row: tr(t"sample {row + 1}")
     notes: list[str] = field(default_factory=list)
     label: Column | None = None
     misshapen: dict[int, tuple[int, int]] = field(default_factory=dict)  # row: its and usual width
@@ -149,7 +150,7 @@ class Table:
         """The label that a file tells is never a feature, even if another one is asked for."""
         if self.label:
             self.columns.remove(self.label)
-            self.notes.append(f"left out {self.label.name!r}: the classes")
+            self.notes.append(tr(t"left out {self.label.name!r}: the classes"))
 
     def find(self, wanted: str | int, option: str) -> Column:
         """The column with this name, or at this position, counting from 0."""
@@ -163,8 +164,10 @@ class Table:
             ]
         if len(found) != 1:
             raise ValueError(
-                f"{option}={wanted!r} must fit just one of the columns, which are "
-                f"{names_of(self.columns)}. Give a name, or a position counting from 0."
+                tr(
+                    t"{option}={wanted!r} must fit just one of the columns, which are "
+                    t"{names_of(self.columns)}. Give a name, or a position counting from 0."
+                )
             )
         return found[0]
 
