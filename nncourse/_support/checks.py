@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from nncourse._support.language import tr, tr_plural
+from nncourse._support.language import joined, tr, tr_plural
 from nncourse._support.types import Floats
 
 LARGEST_EXACT_INTEGER = 2**53
@@ -124,6 +124,6 @@ def as_neighbor_count(k: Any, n_samples: int, leave_one_out: bool = False, name:
             t"{name} = {k} is more neighbors than there are: the data has {n_samples} samples.",
             n_samples,
         )
-        others = [tr(t"Each has only {n_samples - 1} others.")] if leave_one_out else []
-        raise ValueError(" ".join([problem, *others, tr(t"Lower {name} or give more samples.")]))
+        others = tr(t"Each has only {n_samples - 1} others.") if leave_one_out else ""
+        raise ValueError(joined(problem, others, tr(t"Lower {name} or give more samples.")))
     return k

@@ -46,6 +46,11 @@ def tr_plural(one: Template, many: Template, count: int) -> str:
     return _filled(_catalog(_chosen).ngettext(_key(one), _key(many), int(count)), one + many)
 
 
+def joined(*sentences: str) -> str:
+    """Translated sentences as one text. Chinese needs no space after its full stop."""
+    return " ".join(filter(None, sentences)).replace("。 ", "。")
+
+
 def mark(text: str) -> str:
     """Enter a constant in the catalog. Pass it to `tr` when it is shown, not at import."""
     return text

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nncourse._support.checks import as_count
-from nncourse._support.language import tr
+from nncourse._support.language import joined, tr
 from nncourse._support.types import Floats
 
 ROUNDING = 1e-12  # how far a computed rate may stray outside its range
@@ -57,5 +57,5 @@ def as_probabilities(values: ArrayLike, name: str) -> Floats:
             if rows.ndim == 2
             else tr(t"{name} must sum to 1, but they sum to {total:.7g}.")
         )
-        raise ValueError(f"{problem} {tr('List every class, or divide by the sum.')}")
+        raise ValueError(joined(problem, tr("List every class, or divide by the sum.")))
     return rows / totals

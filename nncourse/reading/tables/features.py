@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nncourse._support.language import tr
+from nncourse._support.language import joined, tr
 from nncourse.reading.tables.classes import lacks_label
 from nncourse.reading.tables.columns import positions
 from nncourse.reading.tables.table import Column, Table, listing, names_of, number
@@ -98,7 +98,7 @@ def complete_rows(table: Table, features: list[Column], drop_incomplete: bool) -
             message.append(
                 tr(t"Or pass features={positions(table, sound)} to do without {names_of(bad)}.")
             )
-    raise ValueError(" ".join(message))
+    raise ValueError(joined(*message))
 
 
 def _fault(table: Table, bad: dict[Column, np.ndarray], row: int) -> str:
