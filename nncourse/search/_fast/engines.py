@@ -3,6 +3,7 @@
 Coordinates arrive scaled: the samples' are near 1 (within `NEAR_ONE`), the queries' below `FAR`.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -92,17 +93,20 @@ class Scan(Engine):
         selection = Selection(len(Q), m, len(self.X))
         if self.cells is None:
             selection.scan(self._scorer(0, Q), self.members[0], np.arange(len(Q)))
-            return self._bounds(*selection.best())
+        else:  # BLAS's threads would mostly wait for each other on such small products
+            on_one_thread(partial(self._scan_cells, self.cells, Q, selection))
+        return self._bounds(*selection.best())
 
-        homes, gaps = self.cells.gaps(Q)
+    def _scan_cells(self, cells: Cells, Q: Floats, selection: Selection) -> None:
+        homes, gaps = cells.gaps(Q)
         floors = np.maximum(gaps.T, 0, order="C") ** self.power
         for at_home in (True, False):
             for cell, rows in self.members.items():
                 wanted = ((homes == cell) == at_home) & (floors[cell] < selection.bars)
                 if (queries := wanted.nonzero()[0]).size:
                     selection.scan(self._scorer(cell, Q.take(queries, 0)), rows, queries)
-            best = selection.best()  # also lowers the bars
-        return self._bounds(*best)
+            if at_home:
+                selection.best()  # lowers the bars
 
     def _scorer(self, cell: int, Q: Floats) -> Scorer:
         X = self.X.take(self.members[cell], 0) if self.cells else self.X

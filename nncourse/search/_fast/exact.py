@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nncourse._support.blocks import BLOCK_SIZE, map_in_threads, row_blocks
+from nncourse._support.blocks import BLOCK_SIZE, map_in_threads, row_blocks, thread_count
 from nncourse._support.types import Floats, Integers, Neighbors
 from nncourse.search._fast.engines import Engine, Shortlist
 from nncourse.search._fast.screen import Screen
@@ -44,6 +44,8 @@ class ExactSearch:
         def settle(queries: Integers, m: int) -> Integers:
             engine = self.screen.engine_for(len(Q), m)
             batch = min(engine.batch, BLOCK_SIZE // min(m, len(self.X)))
+            if len(queries) > 1000:  # enough for every thread
+                batch = min(batch, max(len(queries) // thread_count() + 1, 500))
             parts = map_in_threads(lambda i: answer(engine, queries[i], m), len(queries), batch)
             return np.concatenate(parts)
 
