@@ -34,6 +34,7 @@ h1 { font-size: 15pt }
 h4 { font-size: 11.5pt; margin: 1.1em 0 0.3em; break-after: avoid }
 p, ul { margin: 0.4em 0 }
 li { margin: 0.2em 0 }
+p:has(+ table) { break-after: avoid }
 .answers { columns: 2 }
 .answers h1 { column-span: all }
 .answers ul, .paper section, table { break-inside: avoid }
