@@ -8,6 +8,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers, Labeled
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
@@ -33,8 +34,10 @@ Table = tuple[Floats, Floats, Integers]
 
 
 def _add_scale(figure: Figure, axes: Axes | Sequence[Axes], plane: Plane) -> None:
-    label = f"membership in {as_text(plane.classes[1])}"
-    figure.colorbar(ScalarMappable(cmap=POSTERIOR_COLORS), ax=axes, label=label)
+    label = as_text(plane.classes[1])
+    figure.colorbar(
+        ScalarMappable(cmap=POSTERIOR_COLORS), ax=axes, label=tr(t"membership in {label}")
+    )
 
 
 def _survey(model: FuzzyKNNClassifier, plane: Plane, test: Labeled) -> tuple[Floats, float]:
@@ -57,17 +60,18 @@ def m_slider(train: Labeled, test: Labeled, k: int) -> Slider:
     def draw(m: float) -> str:
         memberships, error = surveys[m]
         _draw_map(ax, plane, memberships)
-        ax.set_title(f"k = {k}, m = {m:g}: test error {error:.1%}")
-        return f"A map of memberships, pale where they are near one half. {ax.get_title('left')}."
+        finding = tr(t"k = {k}, m = {m:g}: test error {error:.1%}")
+        ax.set_title(finding)
+        return tr(t"A map of memberships, pale where they are near one half. {finding}.")
 
-    return Slider(figure, draw, m=Control("fuzzifier m", M_VALUES, 2))
+    return Slider(figure, draw, m=Control(tr("fuzzifier m"), M_VALUES, 2))
 
 
 def soft_label_slider(train: Labeled, test: Labeled, k: int) -> Slider:
     """The soft labels of two classes, beside the map that they give with m = 2."""
     plane = Plane(*train, resolution=130)
     Ks = [K for K in K_INIT_VALUES if len(plane.X) > K]
-    models = {K or "crisp": FuzzyKNNClassifier(k, k_init=K).fit(*train) for K in [None, *Ks]}
+    models = {K or tr("crisp"): FuzzyKNNClassifier(k, k_init=K).fit(*train) for K in [None, *Ks]}
     surveys = {K: _survey(model, plane, test) for K, model in models.items()}
     figure, (left, right) = new_figure(2, size=(9, 3.5), sharey=True)
     for ax in (left, right):
@@ -83,11 +87,15 @@ def soft_label_slider(train: Labeled, test: Labeled, k: int) -> Slider:
             plane.samples(left, rows, color=shades, s=30)
         memberships, error = surveys[K]
         _draw_map(right, plane, memberships)
-        left.set_title("Crisp labels" if K == "crisp" else f"Soft labels from K = {K}")
-        right.set_title(f"Their map: test error {error:.1%}")
-        return f"{left.get_title('left')}, as shades of the samples. {right.get_title('left')}."
+        finding = tr(t"Their map: test error {error:.1%}")
+        right.set_title(finding)
+        if isinstance(K, str):
+            left.set_title(tr("Crisp labels"))
+            return tr(t"Crisp labels, as shades of the samples. {finding}.")
+        left.set_title(tr(t"Soft labels from K = {K}"))
+        return tr(t"Soft labels from K = {K}, as shades of the samples. {finding}.")
 
-    return Slider(figure, draw, K=Control("softening K", list(models), min(9, Ks[-1])))
+    return Slider(figure, draw, K=Control(tr("softening K"), list(models), min(9, Ks[-1])))
 
 
 def show_classes(
@@ -104,9 +112,10 @@ def show_classes(
     plane.samples(ax)
     plane.legend(figure, mark_query(ax, query))
     own = model.predict_proba([query])[0]
-    finding = f"The star has membership {own.max():.2f} in {plane.classes[own.argmax()]}"
+    largest, label = own.max(), plane.classes[own.argmax()]
+    finding = tr(t"The star has membership {largest:.2f} in {label}")
     ax.set_title(as_text(finding))
-    return Picture.of(figure, f"Class colors mixed by membership. {finding}.")
+    return Picture.of(figure, tr(t"Class colors mixed by membership. {finding}."))
 
 
 def reliability(memberships: Floats, is_member: np.ndarray) -> Table:
@@ -131,13 +140,14 @@ def reliability_slider(trials: Sequence[tuple[Labeled, Labeled]], k: int, k_init
         )
         return {m: reliability(shares[:, 1], is_member) for m, shares in zip(M_VALUES, pooled)}
 
-    panels = {"Crisp labels": tables(None), f"Soft, K = {k_init}": tables(k_init)}
+    panels = {tr("Crisp labels"): tables(None), tr(t"Soft, K = {k_init}"): tables(k_init)}
+    label = as_text(second)
     figure, axes = new_figure(2, size=(8.4, 4.3), sharey=True)
     for ax in axes:
         ax.plot([0, 1], [0, 1], color=GRAY, ls="--", lw=1)
         ax.set(xlim=(-0.06, 1.06), ylim=(-0.06, 1.06), aspect="equal")
-        ax.set_xlabel(f"membership in {as_text(second)}")
-    axes[0].set_ylabel(f"share that really is {as_text(second)}")
+        ax.set_xlabel(tr(t"membership in {label}"))
+    axes[0].set_ylabel(tr(t"share that really is {label}"))
 
     def draw(m: float) -> str:
         for ax, (name, table) in zip(axes, panels.items()):
@@ -146,7 +156,8 @@ def reliability_slider(trials: Sequence[tuple[Labeled, Labeled]], k: int, k_init
             ax.plot(said, drawn, color=INK, lw=1)
             ax.scatter(said, drawn, 8 + 600 * counts / counts.sum(), BLUE, zorder=3)
             gap = np.average(np.abs(said - found), weights=counts)
-            ax.set_title(f"{name}, m = {m:g}: mean gap {gap:.3f}")
-        return f"Reliability diagrams. {'. '.join(ax.get_title('left') for ax in axes)}."
+            ax.set_title(tr(t"{name}, m = {m:g}: mean gap {gap:.3f}"))
+        findings = tr(". ", "sentences").join(ax.get_title("left") for ax in axes)
+        return tr(t"Reliability diagrams. {findings}.")
 
-    return Slider(figure, draw, m=Control("fuzzifier m", M_VALUES, 2))
+    return Slider(figure, draw, m=Control(tr("fuzzifier m"), M_VALUES, 2))

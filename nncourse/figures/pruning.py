@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Circle, Rectangle, Wedge
 from numpy.typing import ArrayLike
 
+from nncourse._support.language import tr
 from nncourse._support.types import Floats
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
@@ -35,11 +36,12 @@ def show_triangle() -> Picture:
     _label(ax, M, "$M_p$", 18, 0)
     _label(ax, sample, "$x_i$", 12, 10)
     _label(ax, (5, -1), "$r_p$", 11, 0, GRAY)
-    _label(ax, (1.7, 0), "$D(x, M_p)$: measured", 0, -15, BLUE)
-    _label(ax, (M + sample) / 2, "$D(x_i, M_p)$: stored", 66, 6, BLUE)
-    _label(ax, sample / 2, "$D(x, x_i)$: unknown", -48, 16)
-    ax.set_title("Two known sides of a triangle tell us how short the third can be")
-    return Picture.of(figure, f"A query, a center and a sample. {ax.get_title('left')}.")
+    _label(ax, (1.7, 0), tr("$D(x, M_p)$: measured"), 0, -15, BLUE)
+    _label(ax, (M + sample) / 2, tr("$D(x_i, M_p)$: stored"), 66, 6, BLUE)
+    _label(ax, sample / 2, tr("$D(x, x_i)$: unknown"), -48, 16)
+    finding = tr("Two known sides of a triangle tell us how short the third can be")
+    ax.set_title(finding)
+    return Picture.of(figure, tr(t"A query, a center and a sample. {finding}."))
 
 
 def rules_slider() -> Slider:
@@ -62,18 +64,19 @@ def rules_slider() -> Slider:
         ax.add_artist(Circle((0, 0), B, **BALL))
         if B + 2 < 5:
             draw_samples(ax, M + offsets, "rule 1")
-            finding = f"B + r < D(x, M), since {B:g} + 2 < 5: rule 1 skips the whole node"
+            finding = tr(t"B + r < D(x, M), since {B:g} + 2 < 5: rule 1 skips the whole node")
         else:
             skipped = B + stored < 5
             ax.add_artist(Circle(M, max(5 - B, 0), fc=(ORANGE, 0.2), ec=ORANGE, ls="--"))
             draw_samples(ax, M + offsets[skipped], "rule 2")
             draw_samples(ax, M + offsets[~skipped], "sample")
             count, total = skipped.sum(), len(stored)
-            finding = f"B = {B:g}: rule 1 fails, and rule 2 skips {count} of {total} samples"
+            finding = tr(t"B = {B:g}: rule 1 fails, and rule 2 skips {count} of {total} samples")
         ax.set_title(finding)
-        return f"The ball around a query, and the ball of a node. {finding}."
+        return tr(t"The ball around a query, and the ball of a node. {finding}.")
 
-    return Slider(figure, draw, B=Control("best distance B", [n / 5 for n in range(8, 28)], 3.6))
+    bounds = [n / 5 for n in range(8, 28)]
+    return Slider(figure, draw, B=Control(tr("best distance B"), bounds, 3.6))
 
 
 def rings_slider(X: Floats, x: ArrayLike, centers: ArrayLike, B: float) -> Slider:
@@ -98,12 +101,12 @@ def rings_slider(X: Floats, x: ArrayLike, centers: ArrayLike, B: float) -> Slide
         draw_samples(ax, X[~left], "rule 2", scale=0.45)
         draw_samples(ax, X[left], "sample", scale=0.7)
         count, total = left.sum(), len(X)
-        finding = f"Centers used: {used}. Samples left: {count} of {total:,}"
+        finding = tr(t"Centers used: {used}. Samples left: {count} of {total:,}")
         ax.set_title(finding)
-        return f"A ring around each center passes through the query. {finding}."
+        return tr(t"A ring around each center passes through the query. {finding}.")
 
     counts = range(1, len(centers) + 1)
-    return Slider(figure, draw, used=Control("centers used", counts, min(2, len(centers))))
+    return Slider(figure, draw, used=Control(tr("centers used"), counts, min(2, len(centers))))
 
 
 def _boxes(X: Floats, low: Floats, high: Floats, levels: int) -> list[tuple[Floats, Floats]]:
@@ -132,5 +135,6 @@ def show_kd_tree(X: Floats, x: ArrayLike, k: int, levels: int = 6) -> Picture:
     ax.add_patch(Circle(x, B, **BALL | {"fc": (GREEN, 0.35)}))
     mark_query(ax, x).set(markersize=10)
     count, total = sum(touched), len(boxes)
-    ax.set_title(f"The ball of {k} neighbors touches {count} of {total} boxes")
-    return Picture.of(figure, f"A k-d tree cuts the plane into boxes. {ax.get_title('left')}.")
+    finding = tr(t"The ball of {k} neighbors touches {count} of {total} boxes")
+    ax.set_title(finding)
+    return Picture.of(figure, tr(t"A k-d tree cuts the plane into boxes. {finding}."))

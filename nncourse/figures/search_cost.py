@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from matplotlib.ticker import StrMethodFormatter
 from numpy.typing import ArrayLike
 
+from nncourse._support.language import tr
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.style import INK, as_text, class_style, new_figure
 
@@ -21,8 +22,8 @@ def show_counts(
     figure, ax = new_figure()
     for number, (label, counts) in enumerate(curves.items()):
         ax.plot(values, counts, label=as_text(label), ms=6, **class_style(number))
-    ax.plot(values, brute_force, color=INK, ls="--", lw=1, label="brute force")
-    ax.set(xscale=scale, yscale="log", xlabel=as_text(name), ylabel="distances per query")
+    ax.plot(values, brute_force, color=INK, ls="--", lw=1, label=tr("brute force"))
+    ax.set(xscale=scale, yscale="log", xlabel=as_text(name), ylabel=tr("distances per query"))
     ax.set_xticks(values, [f"{value:,}" for value in values])
     ax.set_xticks([], minor=True)
     ax.set_ylim(bottom=min(10, ax.get_ylim()[0]))
@@ -30,4 +31,5 @@ def show_counts(
     ax.grid(axis="y", which="both", lw=0.4, alpha=0.4)
     ax.set_title(as_text(title))
     figure.legend(loc="outside lower center", ncols=4)
-    return Picture.of(figure, f"Distances per query against {name}: {', '.join(curves)}. {title}.")
+    labels = tr(", ", "list").join(curves)
+    return Picture.of(figure, tr(t"Distances per query against {name}: {labels}. {title}."))

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers, Labeled
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.style import GRAY, SIZE, as_text, class_style, new_figure
@@ -53,11 +54,12 @@ def show_stores(train: Labeled, test: Labeled, stores: dict[str, Integers], titl
         scene.frame(ax)
         error = scene.judge(ax, store)
         scene.samples(ax, store, s=18)
-        ax.set_title(as_text(f"{name}: {len(store)} kept, test error {error:.1%}"), size=10)
+        ax.set_title(as_text(tr(t"{name}: {len(store)} kept, test error {error:.1%}")), size=10)
         ax.label_outer()
     scene.legend(figure)
     figure.suptitle(as_text(title))
-    return Picture.of(figure, f"The regions of 1-NN for: {', '.join(stores)}. {title}.")
+    labels = tr(", ", "list").join(stores)
+    return Picture.of(figure, tr(t"The regions of 1-NN for: {labels}. {title}."))
 
 
 def show_tradeoff(results: dict[str, Sequence[Floats]], bayes_error: float, title: str) -> Picture:
@@ -75,14 +77,14 @@ def show_tradeoff(results: dict[str, Sequence[Floats]], bayes_error: float, titl
         side, align = (-7, "right") if crowded else (7, "left")
         beside = {"textcoords": "offset points", "ha": align, "va": "center", "size": 9}
         ax.annotate(as_text(name), (size, error), (side, 0), **beside)
-    line = ax.axhline(bayes_error, color=GRAY, ls="--", lw=1, label="Bayes error $P^*$")
+    line = ax.axhline(bayes_error, color=GRAY, ls="--", lw=1, label=tr("Bayes error $P^*$"))
     ticks = [5, 10, 20, 50, 100, 200, 400]
     ax.set(xscale="log", xlim=(2, 900), ylim=(bayes_error - 0.01, None))
-    ax.set(xlabel="samples kept", ylabel="test error of 1-NN", title=as_text(title))
+    ax.set(xlabel=tr("samples kept"), ylabel=tr("test error of 1-NN"), title=as_text(title))
     ax.set_xticks(ticks, map(str, ticks))
     ax.minorticks_off()
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    groups = ["neither", "fewer errors", "under 1/3 kept", "both"]
+    groups = [tr("neither", "gain"), tr("fewer errors"), tr("under 1/3 kept"), tr("both", "gain")]
     keys = [key(name, class_style(number) | {"ls": ""}) for number, name in enumerate(groups)]
     figure.legend(handles=[*keys, line], loc="outside lower center", ncols=5)
-    return Picture.of(figure, f"Test error against samples kept, for each method. {title}.")
+    return Picture.of(figure, tr(t"Test error against samples kept, for each method. {title}."))

@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch
 from numpy.typing import ArrayLike
 
+from nncourse._support.language import mark, tr
 from nncourse._support.types import Floats
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
@@ -31,10 +32,16 @@ from nncourse.search.hierarchy import Node
 
 # What can become of a sample, under the name of the step that does it.
 FATES: dict[str, dict] = {
-    "waiting": {"label": "not yet reached", "marker": "o", "color": INK, "mfc": "white", "ms": 5},
-    "sample": {"label": "measured", "marker": "o", "color": BLUE, "ms": 6},
-    "rule 1": {"label": "skipped by rule 1", "marker": "s", "color": "#AAAAAA", "ms": 4},
-    "rule 2": {"label": "skipped by rule 2", "marker": "X", "color": ORANGE, "ms": 8, "mew": 0},
+    "waiting": {"marker": "o", "color": INK, "mfc": "white", "ms": 5},
+    "sample": {"marker": "o", "color": BLUE, "ms": 6},
+    "rule 1": {"marker": "s", "color": "#AAAAAA", "ms": 4},
+    "rule 2": {"marker": "X", "color": ORANGE, "ms": 8, "mew": 0},
+}
+FATE_LABELS = {
+    "waiting": mark("not yet reached"),
+    "sample": mark("measured"),
+    "rule 1": mark("skipped by rule 1"),
+    "rule 2": mark("skipped by rule 2"),
 }
 BALL = {"fc": (GREEN, 0.2), "ec": GREEN, "lw": 1.5, "zorder": 2}
 
@@ -51,10 +58,13 @@ def draw_samples(ax: Axes, points: Floats, fate: str, scale: float = 1) -> None:
     ax.plot(*points.T, ls="", **style)
 
 
+def _keys(*fates: str) -> list[Line2D]:
+    return [Line2D([], [], ls="", label=tr(FATE_LABELS[fate]), **FATES[fate]) for fate in fates]
+
+
 def legend(figure: Figure, *fates: str) -> None:
     """Name these fates and the ball of radius B, in a row below the figure."""
-    marks = [Line2D([], [], ls="", **FATES[fate]) for fate in fates]
-    marks.append(Patch(label="ball of radius $B$", **BALL))  # type: ignore[arg-type]
+    marks = [*_keys(*fates), Patch(label=tr("ball of radius $B$"), **BALL)]
     figure.legend(handles=marks, loc="outside lower center", ncols=5, handletextpad=0.4)
 
 
@@ -76,12 +86,15 @@ def level_slider(X: Floats, tree: ClusterTree) -> Slider:
             ax.add_artist(Circle(node.center, node.radius, fill=False, ec=style["color"], lw=1))
         ax.plot(*np.array([node.center for node in nodes]).T, "+", color=INK, ms=9, mew=1.8)
         radius = np.mean([node.radius for node in nodes])
-        count = len(nodes)
-        finding = f"Level {level}: {count} nodes, with a mean radius of {radius:.2f}"
-        ax.set_title(finding if level else f"Level 0: the root, with a radius of {radius:.2f}")
-        return f"Samples colored by cluster, with a circle around each. {ax.get_title('left')}."
+        if level:
+            finding = tr(t"Level {level}: {len(nodes)} nodes, with a mean radius of {radius:.2f}")
+        else:
+            finding = tr(t"Level 0: the root, with a radius of {radius:.2f}")
+        ax.set_title(finding)
+        return tr(t"Samples colored by cluster, with a circle around each. {finding}.")
 
-    return Slider(figure, draw, level=Control("level", range(tree.levels + 1), min(2, tree.levels)))
+    control = Control(tr("level"), range(tree.levels + 1), min(2, tree.levels))
+    return Slider(figure, draw, level=control)
 
 
 def _diagram(ax: Axes, tree: ClusterTree) -> dict[Node, tuple[float, float]]:
@@ -104,10 +117,11 @@ def show_tree(tree: ClusterTree) -> Picture:
     figure, ax = new_figure(size=(9, 3.4))
     box = {"boxstyle": "round", "fc": tint(BLUE, 0.12), "ec": BLUE}
     for node, place in _diagram(ax, tree).items():
-        text = f"node {node.number}\nN = {len(node.rows)}\nr = {node.radius:.2f}"
+        text = tr(t"node {node.number}\nN = {len(node.rows)}\nr = {node.radius:.2f}")
         ax.text(*place, text, ha="center", va="center", bbox=box)
-    ax.set_title("Each node hands its samples down to its children, whose balls are smaller")
-    return Picture.of(figure, f"A tree of {tree.levels} levels. {ax.get_title('left')}.")
+    finding = tr("Each node hands its samples down to its children, whose balls are smaller")
+    ax.set_title(finding)
+    return Picture.of(figure, tr(t"A tree of {tree.levels} levels. {finding}."))
 
 
 def fates_after(steps: list[Step], n_samples: int) -> np.ndarray:
@@ -134,39 +148,38 @@ def _told_apart(values: list[float]) -> list[str]:
     return [f"{value:.{places}f}" for value in values]
 
 
-def _caption(scene: list[Step], node: Node, to_center: float, B: float) -> str:
+def _caption(scene: list[Step], node: Node, to_center: float, B: float) -> tuple[str, str]:
     """What happens at this node, and why. B is the bound before the scene."""
     action, _, value, new_B = scene[-1]
     p, bound = node.number, f"{B:.2f}".replace("inf", "∞")
     if action == "center":
         found = ", ".join(_told_apart([step.value for step in scene]))
-        return (
-            f"Measure the centers of node {p}'s children\nD(x, M) = {found}. Try the nearest first"
-        )
-    if action == "sample" and new_B < B:
-        return (
-            f"Measure a sample of node {p}\n"
-            f"D(x, xᵢ) = {value:.2f}, so B shrinks from {bound} to {new_B:.2f}"
-        )
+        what = tr(t"Measure the centers of node {p}'s children")
+        return what, tr(t"D(x, M) = {found}. Try the nearest first")
     if action == "sample":
-        return f"Measure a sample of node {p}\nD(x, xᵢ) = {value:.2f}, so B stays {bound}"
+        what = tr(t"Measure a sample of node {p}")
+        if new_B < B:
+            return what, tr(t"D(x, xᵢ) = {value:.2f}, so B shrinks from {bound} to {new_B:.2f}")
+        return what, tr(t"D(x, xᵢ) = {value:.2f}, so B stays {bound}")
     if action == "rule 2":
         stored, count = to_center - min(step.value for step in scene), len(scene)
         test = f"B + D(xᵢ, M) < D(x, M):  {bound} + {stored:.2f} < {to_center:.2f}"
         if count == 1:
-            return f"Rule 2 skips a sample of node {p}\n{test}"
-        return f"Rule 2 skips {count} samples of node {p}, even the outermost\n{test}"
+            return tr(t"Rule 2 skips a sample of node {p}"), test
+        return tr(t"Rule 2 skips {count} samples of node {p}, even the outermost"), test
     if p == 0:
-        return "Start at the root\nNo sample is measured yet, so B = ∞"
+        return tr("Start at the root"), tr("No sample is measured yet, so B = ∞")
     sign = "<" if action == "rule 1" else "≥"
     test = f"B + r {sign} D(x, M):  {bound} + {node.radius:.2f} {sign} {to_center:.2f}"
-    return f"Rule 1 skips node {p}\n{test}" if action == "rule 1" else f"Enter node {p}\n{test}"
+    return tr(t"Rule 1 skips node {p}") if action == "rule 1" else tr(t"Enter node {p}"), test
 
 
 def step_slider(X: Floats, tree: ClusterTree, x: ArrayLike, k: int = 1, start: int = 0) -> Slider:
     """The steps that the tree reports for one query, in the plane and in a diagram of the tree."""
     if tree.rules != "lecture":
-        raise ValueError('The captions explain the two rules. Build the tree with rules="lecture".')
+        raise ValueError(
+            tr('The captions explain the two rules. Build the tree with rules="lecture".')
+        )
     scenes = _scenes(tree.steps(x, k))
     figure, (ax, side) = new_figure(2, size=(9, 5), width_ratios=[3, 2])
     frame(ax, np.vstack([X, x]), margin=0.3)
@@ -184,7 +197,8 @@ def step_slider(X: Floats, tree: ClusterTree, x: ArrayLike, k: int = 1, start: i
         node = list(verdicts)[-1]
         assert isinstance(node, Node)
         B = scenes[step - 1][-1].B if step else np.inf
-        ax.set_title(_caption(scene, node, known.get(node, 0), B))
+        what, why = _caption(scene, node, known.get(node, 0), B)
+        ax.set_title(f"{what}\n{why}")
 
         fates = fates_after(done, len(X))
         for fate in FATES:
@@ -201,11 +215,11 @@ def step_slider(X: Floats, tree: ClusterTree, x: ArrayLike, k: int = 1, start: i
         side.plot(*places[node], "o", ms=26, mfc="none", mec=INK, mew=2)
         centers, samples = len(known), np.sum(fates == "sample")
         total = centers + samples
-        side.set_title(f"{total} distances so far\ncenters {centers}, samples {samples}")
-        return f"Step {step} of a search. {ax.get_title('left')}.".replace("\n", ". ")
+        side.set_title(tr(t"{total} distances so far\ncenters {centers}, samples {samples}"))
+        return tr(t"Step {step} of a search. {what}. {why}.")
 
     last = len(scenes) - 1
-    return Slider(figure, draw, step=Control("step", range(last + 1), min(start, last)))
+    return Slider(figure, draw, step=Control(tr("step"), range(last + 1), min(start, last)))
 
 
 def _draw_node(ax: Axes, node: Node, color: str, lw: float) -> None:
@@ -230,6 +244,7 @@ def _draw_scene(
 def show_fates(X: Floats, trees: dict[str, ClusterTree], x: ArrayLike) -> Picture:
     """What each tree's search does with every sample, side by side."""
     figure, axes = new_figure(len(trees), size=(9, 4.8), sharey=True, squeeze=False)
+    counts = []
     for ax, (name, tree) in zip(axes[0], trees.items()):
         steps = tree.steps(x)
         fates = fates_after(steps, len(X))
@@ -238,10 +253,11 @@ def show_fates(X: Floats, trees: dict[str, ClusterTree], x: ArrayLike) -> Pictur
             draw_samples(ax, X[fates == fate], fate, scale)
         mark_query(ax, x).set(markersize=10, markerfacecolor=INK)
         centers = sum(step.action == "center" for step in steps)
-        name, samples = as_text(name), np.sum(fates == "sample")
-        ax.set_title(f"{name}\nmeasured: centers {centers}, samples {samples}")
+        samples = np.sum(fates == "sample")
+        ax.set_title(as_text(tr(t"{name}\nmeasured: centers {centers}, samples {samples}")))
+        counts.append(tr(t"{name}: measured: centers {centers}, samples {samples}"))
         ax.label_outer()
-    marks = [Line2D([], [], ls="", **FATES[fate]) for fate in ("sample", "rule 1", "rule 2")]
+    marks = _keys("sample", "rule 1", "rule 2")
     figure.legend(handles=marks, loc="outside lower center", ncols=3)
-    findings = "; ".join(ax.get_title("left").replace("\n", ": ") for ax in axes[0])
-    return Picture.of(figure, f"The samples that one search measures and skips. {findings}.")
+    findings = tr("; ", "clauses").join(counts)
+    return Picture.of(figure, tr(t"The samples that one search measures and skips. {findings}."))

@@ -5,6 +5,7 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from nncourse import voting
+from nncourse._support.language import tr
 from nncourse._support.types import Floats
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
@@ -31,7 +32,7 @@ def vote_slider(X: ArrayLike, y: ArrayLike, query: ArrayLike, k: int = 5) -> Sli
     plane.samples(left)
     plane.legend(figure)
     right.set(xlim=(0, 1.08 * distances[-1]), ylim=(0, 1.05))
-    right.set(xlabel="distance from the query", ylabel="share of the vote")
+    right.set(xlabel=tr("distance from the query"), ylabel=tr("share of the vote"))
     right.yaxis.set_major_formatter(PercentFormatter(1))
 
     def draw(weights: str, k: int) -> str:
@@ -42,19 +43,23 @@ def vote_slider(X: ArrayLike, y: ArrayLike, query: ArrayLike, k: int = 5) -> Sli
         plane.points(right, np.column_stack([distances[:k], shares]), codes, s=70, clip_on=False)
         model.set_params(k=k, weights=weights)
         totals, winner = model.predict_proba([point]), model.predict([point])[0]
-        count = ", ".join(f"{total:.0%} for {name}" for total, name in zip(*totals, plane.classes))
-        finding = f"{count}, so {winner} wins"
+        tally = tr(", ", "clauses").join(
+            tr(t"{share:.0%} for {label}") for share, label in zip(*totals, plane.classes)
+        )
+        finding = tr(t"{tally}, so {winner} wins")
         if voting.leaders(totals).sum() > 1:
-            finding = f"A tie, so {winner} wins by its nearer neighbor"
-        left.set_title(f"k = {k}, {weights} weights")
+            finding = tr(t"A tie, so {winner} wins by its nearer neighbor")
+        left.set_title(tr(t"k = {k}, {weights} weights"))
         right.set_title(as_text(finding))
-        return f"A query and the shares of its voters, with {left.get_title('left')}: {finding}."
+        return tr(
+            t"A query and the shares of its voters, with k = {k}, {weights} weights: {finding}."
+        )
 
     return Slider(
         figure,
         draw,
-        weights=Control("weights", list(voting.WEIGHTS), "inverse"),
-        k=Control("neighbors k", range(1, len(plane.X) + 1), k),
+        weights=Control(tr("weights"), list(voting.WEIGHTS), "inverse"),
+        k=Control(tr("neighbors k"), range(1, len(plane.X) + 1), k),
     )
 
 
@@ -66,13 +71,18 @@ def show_fuzzifier(distances: ArrayLike) -> Picture:
     figure, ax = new_figure(size=(7, 4.3))
     for number, (distance, share) in enumerate(zip(row[0], shares.T)):
         style = class_style(number + 2)  # the first two colors mean classes A and B
-        ax.plot(ms - 1, share, label=f"at {distance:g}", ms=5, markevery=(2 * number, 10), **style)
+        label = tr(t"at {distance:g}")
+        ax.plot(ms - 1, share, label=label, ms=5, markevery=(2 * number, 10), **style)
     ax.axhline(1 / row.size, color=GRAY, ls="--", lw=1, label="1/k")
-    ax.set(xscale="log", xlabel="fuzzifier m (m − 1 on a log scale)", ylabel="share of the vote")
+    ax.set(
+        xscale="log",
+        xlabel=tr("fuzzifier m (m − 1 on a log scale)"),
+        ylabel=tr("share of the vote"),
+    )
     ax.set_xticks(ticks - 1, [f"{m:g}" for m in ticks])
     ax.minorticks_off()
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    finding = "As m grows, the nearest neighbor hands its vote to the others"
+    finding = tr("As m grows, the nearest neighbor hands its vote to the others")
     ax.set_title(finding)
-    figure.legend(loc="outside lower center", ncols=6, title="neighbor, by its distance")
-    return Picture.of(figure, f"Each neighbor's share of the vote against m. {finding}.")
+    figure.legend(loc="outside lower center", ncols=6, title=tr("neighbor, by its distance"))
+    return Picture.of(figure, tr(t"Each neighbor's share of the vote against m. {finding}."))
