@@ -43,6 +43,8 @@ pytestmark = pytest.mark.chapters
 BUILT = os.environ.get("NNCOURSE_SITE")
 NUMBERS = None if BUILT else [4, 10]  # sliders, buttons and homework; practice problems
 EDITIONS = find_editions(ROOT, NUMBERS)
+ENGLISH = EDITIONS[0]
+UNFOLDED = "details" if BUILT else "details:not(.problem, .solution)"  # those take long to typeset
 DESKTOP, PHONE = {"width": 1400, "height": 900}, {"width": 360, "height": 740}
 
 
@@ -139,12 +141,18 @@ def test_no_link_is_dead(site, edition, name):
         assert not link.fragment or parsed(target).find(id=unquote(link.fragment)), element
 
 
-@each_page
-def test_a_page_is_typeset_and_fits_the_screen(page, address, edition, name):
+@each(lambda e: [n for n in e.sources if e is ENGLISH or e.sources[n] != ENGLISH.sources[n]])
+def test_a_page_is_small_typeset_and_fits_the_screen(page, address, edition, name):
     page.set_viewport_size(PHONE)
     visit(page, address + file_of(edition, name))
-    page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
-    expect(page.locator(".math:not(:has(mjx-container))")).to_have_count(0, timeout=PATIENCE)
+    sizes = page.evaluate("performance.getEntries().map(entry => entry.decodedBodySize ?? 0)")
+    assert 50_000 < sum(sizes) < 3_000_000
+
+    page.locator(UNFOLDED).evaluate_all("all => all.forEach(details => details.open = true)")
+    page.wait_for_function(
+        "!document.querySelector('.math:not(details:not([open]) *, :has(mjx-container))')",
+        polling=200,
+    )
     # MathJax marks bad syntax with merror, and prints an unknown command in red.
     assert page.locator("mjx-merror, mjx-mtext[style*='red']").count() == 0
     text = page.locator("article").evaluate(
@@ -187,11 +195,9 @@ def test_a_chapter_has_all_that_its_notebook_has(site, edition, name):
     assert download.read_bytes() == edition.sources[name].read_bytes()
 
 
-@each_chapter
-def test_a_first_load_is_small_and_each_control_changes_its_picture(page, address, edition, name):
+@each(lambda e: [n for n, path in e.chapters.items() if SLIDER_MARK in path.read_text("utf-8")])
+def test_each_control_changes_its_picture(page, address, edition, name):
     visit(page, address + file_of(edition, name))
-    sizes = page.evaluate("performance.getEntries().map(entry => entry.decodedBodySize ?? 0)")
-    assert 100_000 < sum(sizes) < 3_000_000
     for slider in page.locator(".slider").all():
         picture = slider.locator("img")
         for dial in slider.locator(".dial").all():

@@ -92,11 +92,12 @@ class Writer:
     def dial(self, dial, name):
         label, shown = escape(dial.label), escape(dial.options[dial.start])
         if dial.is_choice:
-            inputs = "".join(
+            choices = "".join(
                 f'<label><input type="radio" name="{name}" value="{number}"'
                 f"{' checked' if number == dial.start else ''}>{escape(option)}</label>"
                 for number, option in enumerate(dial.options)
             )
+            inputs = f'<span class="choices">{choices}</span>'
         else:
             back, forward = (w.format(control=label) for w in (self.words.back, self.words.forward))
             inputs = (

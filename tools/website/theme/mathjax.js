@@ -18,9 +18,13 @@ window.MathJax = {
   },
 };
 
-// The folded solutions hold thousands of formulas, which can wait until they are opened.
-function typesetUnfolded() {
+// The practice chapter has thousands of formulas. Those that are folded wait until they are opened,
+// and the rest come in batches, so that the top of the page can be read at once.
+async function typesetUnfolded() {
   const formulas = [...document.querySelectorAll(".math:not(details:not([open]) *, .seen)")];
   formulas.forEach((formula) => formula.classList.add("seen"));
-  return formulas.length ? MathJax.typesetPromise(formulas) : Promise.resolve();
+  while (formulas.length) {
+    await MathJax.typesetPromise(formulas.splice(0, 150));
+    await new Promise((resume) => setTimeout(resume));
+  }
 }
