@@ -28,7 +28,9 @@ def page(browser):
 
 @pytest.fixture
 def start(tmp_path):
-    return lambda: running("nncourse", ["start", tmp_path / "我的 course"], tmp_path / "jupyter")
+    return lambda *options: running(
+        "nncourse", ["start", tmp_path / "我的 course", *options], tmp_path / "jupyter"
+    )
 
 
 def stored_figures(path):
@@ -131,3 +133,13 @@ def test_an_answer_goes_from_wrong_to_right_and_survives_a_restart(page, start):
         notebook.command("notebook:clear-all-cell-outputs")
         notebook.command("notebook:run-all-cells")
         notebook.expect_feedback("nearest_distance", "nearest_distance: right.")
+
+
+def test_the_chinese_edition_opens_with_chinese_menus(page, start):
+    with start("--lang", "zh") as address:
+        notebook = Notebook(page, address)
+        expect(notebook.panel.locator("h1")).to_contain_text("从这里开始")
+        page.get_by_role("menuitem", name="运行", exact=True).click()
+        page.get_by_text("运行所有单元格", exact=True).click()
+        notebook.answer("nearest_distance", "return ((X - x) ** 2).sum(axis=1).min()")
+        notebook.expect_feedback("nearest_distance", "错误。 这是距离的平方")

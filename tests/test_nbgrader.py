@@ -22,11 +22,12 @@ def submit(folder, name, student, solved):
     """Hand in the released assignment with the given exercises solved."""
     release, submitted = folder / "release" / name, folder / "submitted" / student / name
     shutil.copytree(release, submitted)
-    notebook = read(release / f"{name}.ipynb")
+    [file] = submitted.glob("*.ipynb")
+    notebook = read(file)
     for cell in notebook.cells:
         if (grade_id := cell.metadata.get("nbgrader", {}).get("grade_id")) in solved:
             cell.source = catalog()[grade_id].source
-    nbformat.write(notebook, submitted / f"{name}.ipynb")
+    nbformat.write(notebook, file)
 
 
 def test_every_chapter_is_released_without_its_solutions(tmp_path):
@@ -58,3 +59,17 @@ def test_marks_follow_the_exercises_solved(name, tmp_path):
             assert (submission.score, submission.max_score) == (len(solved), len(exercises))
     graded = read(tmp_path / "autograded/solved" / name / f"{name}.ipynb")
     assert not [o for cell in graded.cells for o in cell.get("outputs", []) if "ename" in o]
+
+
+def test_a_chinese_assignment_is_released_and_graded(tmp_path, in_chinese):
+    chapter = "00_start_here"
+    name = f"{chapter}_zh"
+    exercises = [e.name for e in catalog().values() if e.chapter == int(chapter[:2])]
+    cli.main(["export-nbgrader", str(tmp_path), "--lang", "zh"])
+    nbgrader(tmp_path, "generate_assignment", name)
+    for student, solved in {"solved": exercises, "blank": []}.items():
+        submit(tmp_path, name, student, solved)
+    nbgrader(tmp_path, "autograde", name)
+    with api.Gradebook(f"sqlite:///{tmp_path}/gradebook.db") as book:
+        scores = [book.find_submission(name, student).score for student in ("solved", "blank")]
+    assert scores == [len(exercises), 0]
