@@ -1,6 +1,7 @@
 """The parts of the labs, on the data that trips them: pandas, long names, large numbers."""
 
 import itertools
+import re
 import zipfile
 from pathlib import Path
 
@@ -101,6 +102,51 @@ def test_a_report_keeps_text_as_text_and_holds_no_date(tmp_path):
     assert [len(table.columns) for table in docx.Document(path).tables] == [3, 2]
     with zipfile.ZipFile(path) as archive:
         assert {part.date_time[0] for part in archive.infolist()} == {1980}
+
+
+def test_a_report_names_chinese_fonts_and_its_language(in_chinese, tmp_path):
+    report = Report("标题", tmp_path, {})
+    report.text("一句。", "", "又一句。")
+    document = docx.Document(report.save())
+    assert document.paragraphs[-1].text == "一句。又一句。"
+    assert document.core_properties.language == "zh-CN"
+    styles = document.styles.element
+    assert set(styles.xpath("//w:rFonts/@w:eastAsia")) == {"SimSun", "SimHei"}
+    assert set(styles.xpath("//w:lang/@w:eastAsia")) == {"zh-CN"}
+    assert not styles.xpath("//@w:eastAsiaTheme")  # it would overrule the font
+
+
+def test_a_design_saved_in_either_language_loads_in_the_other(in_chinese, tmp_path, monkeypatch):
+    rows = "0,0,无花果\n1,20,无花果\n5,100,梨\n6,90,梨\n"
+    (tmp_path / "fruit.csv").write_text(rows * 3, encoding="utf-8")
+    train, held_out, wrong = np.arange(8), np.arange(8, 12), np.zeros(12, bool)
+    read_back = []
+    for saving, loading in ["zh", "en"], ["en", "zh"]:
+        (tmp_path / saving).mkdir()
+        monkeypatch.chdir(tmp_path / saving)
+        nn.set_language(saving)
+        given = nn.read_samples("../fruit.csv", label="column 3")
+        data = lab.gather(given, feature_names=["class", "test"])
+        table, unit = lab.compare(data.X, data.y, train, held_out, 1), np.array([1.0, 100.0])
+        sets = train, train, np.array([0, 2]), held_out
+        files = lab.save_design(
+            lab.Design(data, lab.Recipe(), unit, 1, *sets, wrong, (0, 0, 1), table)
+        )
+        read_back.append([files, files[1].read_bytes(), files[2].read_bytes()])
+        assert ("每类 1 个中心" in words_of(files[0])) == (saving == "zh")
+        nn.set_language(loading)
+        folder = files[0].parent
+        assert lab.classify(folder, [[4, 10]]).iloc[0].tolist() == [4, 10, "梨"]  # by its units
+        assert lab.classify(folder, "../fruit.csv").iloc[:, -1].tolist() == data.y.tolist()
+    assert read_back[0] == read_back[1]
+
+
+def test_headings_are_translated_but_not_the_students_names(in_chinese, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = lab.Experiment(lab.read_points([(0, 0), (1, 0), (5, 5), (5, 7)], ["test", "link"]))
+    report, points, *_ = lab.save_experiment(run)
+    assert pd.read_csv(points).columns.tolist() == ["点", "test", "link"]
+    assert set(re.findall("[A-Za-z]{2,}", words_of(report))) == {"test", "link", "nncourse"}
 
 
 @pytest.fixture

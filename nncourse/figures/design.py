@@ -11,11 +11,13 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from sklearn.decomposition import PCA
 
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
 from nncourse.figures._kit.style import CROSS, FAINT, INK, RING, new_figure
 from nncourse.figures.plane import Plane
+from nncourse.lab.headings import heading
 from nncourse.lab.steps import CONDENSING, EDITING, Recipe
 from nncourse.search.index import NeighborIndex
 
@@ -38,8 +40,8 @@ def onto_page(
     pca = PCA(2, random_state=0).fit(Z[train])
     points, share = pca.transform(Z), pca.explained_variance_ratio_.sum()
     height = np.linalg.norm(Z - pca.inverse_transform(points), axis=1)
-    remark = f"A projection of {Z.shape[1]} features ({share:.0%} of the variance)."
-    return points, height, ["principal component 1", "principal component 2"], [remark]
+    remark = tr(t"A projection of {Z.shape[1]} features ({share:.0%} of the variance).")
+    return points, height, [tr("principal component 1"), tr("principal component 2")], [remark]
 
 
 def tick_in_file_units(ax: Axes, plane: Plane, units: Floats, room: tuple[float, float]) -> None:
@@ -59,6 +61,12 @@ def tick_in_file_units(ax: Axes, plane: Plane, units: Floats, room: tuple[float,
         axis.set_ticks(values[::step] / unit, labels[::step])
 
 
+def title_sentence(ax: Axes) -> str:
+    """The panel's title as a sentence of the alt text."""
+    title = ax.get_title("left")
+    return tr(t"{title}.")
+
+
 class View:
     """The scaled samples Z on the page. Above two features, that is a projection.
 
@@ -73,7 +81,7 @@ class View:
         points, self.height, names, self.remarks = onto_page(Z, names, train)
         self.plane = Plane(points, y, names, resolution=240)
         if len(Z) > MOST_POINTS:
-            self.remarks.append(f"Of large sets, {MOST_POINTS / len(Z):.1%} is drawn.")
+            self.remarks.append(tr(t"Of large sets, {MOST_POINTS / len(Z):.1%} is drawn."))
         self._luck = np.random.default_rng(0).random(len(Z))
 
     def surface(self, rows: Integers) -> Integers:
@@ -118,15 +126,15 @@ class View:
         return figure, list(axes[0])
 
     def alt(self, sentence: str, *axes: Axes) -> str:
-        return " ".join([sentence, *(f"{ax.get_title('left')}." for ax in axes), *self.remarks])
+        return " ".join([sentence, *map(title_sentence, axes), *self.remarks])
 
 
 def show_training(view: View) -> Picture:
     """The training samples."""
     figure, [ax] = view.figure()
     view.draw(ax, view.train)
-    ax.set_title(f"{len(view.train):,} training samples in {len(view.plane.classes)} classes")
-    return Picture.of(figure, view.alt("A scatter plot.", ax))
+    ax.set_title(tr(t"{len(view.train):,} training samples in {len(view.plane.classes)} classes"))
+    return Picture.of(figure, view.alt(tr("A scatter plot."), ax))
 
 
 def editing_slider(view: View, k: int, recipe: Recipe = WILSON_HART) -> Slider:
@@ -142,7 +150,7 @@ def editing_slider(view: View, k: int, recipe: Recipe = WILSON_HART) -> Slider:
         with suppress(ValueError):  # this trial leaves no sample, so it has no surface to show
             kept[n] = way.edit(view.Z, view.y, view.train, neighbors, quiet=True)
     surfaces = {n: view.surface(rows) for n, rows in kept.items()}
-    figure, [ax] = view.figure(Line2D([], [], label="dropped", **CROSS | SMALL))
+    figure, [ax] = view.figure(Line2D([], [], label=tr("dropped"), **CROSS | SMALL))
 
     def draw(**values: int) -> str:
         [n], total = values.values(), len(view.train)
@@ -151,15 +159,15 @@ def editing_slider(view: View, k: int, recipe: Recipe = WILSON_HART) -> Slider:
         view.draw(ax, kept[n], s=14, linewidths=0)
         view.mark(ax, dropped, CROSS)
         ax.set_title(
-            f"k = {n}: editing drops {len(dropped):,} of {total:,} samples"
+            tr(t"k = {n}: editing drops {len(dropped):,} of {total:,} samples")
             if has_k
-            else f"Seed {n}: editing drops {len(dropped):,} of {total:,} samples"
+            else tr(t"Seed {n}: editing drops {len(dropped):,} of {total:,} samples")
         )
-        return view.alt("The 1-NN regions of the edited set.", ax)
+        return view.alt(tr("The 1-NN regions of the edited set."), ax)
 
     if has_k:
-        return Slider(figure, draw, k=Control("neighbors k", list(kept), k))
-    return Slider(figure, draw, seed=Control("seed of the blocks", list(kept), recipe.seed))
+        return Slider(figure, draw, k=Control(tr("neighbors k"), list(kept), k))
+    return Slider(figure, draw, seed=Control(tr("seed of the blocks"), list(kept), recipe.seed))
 
 
 def order_slider(
@@ -170,7 +178,9 @@ def order_slider(
     seeds = range(seed, seed + (5 if has_order else 1))
     stores = {n: replace(recipe, seed=n).condense(view.Z, view.y, edited) for n in seeds}
     surfaces = {n: view.surface(rows) for n, rows in stores.items()}
-    figure, [ax] = view.figure(Line2D([], [], color=INK, ls=":", lw=1, label="before condensing"))
+    figure, [ax] = view.figure(
+        Line2D([], [], color=INK, ls=":", lw=1, label=tr("before condensing"))
+    )
     view.draw(ax, edited, **FAINT | {"alpha": 0.3})
     view.plane.boundary(ax, view.surface(edited), linestyles=":")
 
@@ -178,14 +188,14 @@ def order_slider(
         view.plane.regions(ax, surfaces[seed])
         view.draw_store(ax, stores[seed], s=36)
         ax.set_title(
-            f"Seed {seed}: condensing keeps {len(stores[seed]):,} of {len(edited):,}"
+            tr(t"Seed {seed}: condensing keeps {len(stores[seed]):,} of {len(edited):,}")
             if has_order
-            else f"In any order, condensing keeps {len(stores[seed]):,} of {len(edited):,}"
+            else tr(t"In any order, condensing keeps {len(stores[seed]):,} of {len(edited):,}")
         )
-        return view.alt("The 1-NN regions of the condensed set.", ax)
+        return view.alt(tr("The 1-NN regions of the condensed set."), ax)
 
     if has_order:
-        return Slider(figure, draw, seed=Control("seed of the order", seeds, seed))
+        return Slider(figure, draw, seed=Control(tr("seed of the order"), seeds, seed))
     return Picture.of(figure, draw(seed))
 
 
@@ -195,17 +205,17 @@ def show_stages(view: View, **stages: Integers) -> Picture:
     for ax, (name, rows) in zip(axes, stages.items()):
         view.plane.regions(ax, view.surface(rows))
         view.draw_store(ax, rows, s=10, linewidths=0.3)
-        ax.set_title(f"{name}: {len(rows):,} samples")
-    return Picture.of(figure, view.alt("The 1-NN regions at each stage.", *axes))
+        ax.set_title(tr(t"{heading(name)}: {len(rows):,} samples"))
+    return Picture.of(figure, view.alt(tr("The 1-NN regions at each stage."), *axes))
 
 
 def show_test(view: View, reference: Integers, wrong: np.ndarray) -> Picture:
     """All the samples over the reference set's regions, with a ring around each mistake."""
     wrong = np.asarray(wrong)
-    figure, [ax] = view.figure(Line2D([], [], label="misclassified", **RING | SMALL))
+    figure, [ax] = view.figure(Line2D([], [], label=tr("misclassified"), **RING | SMALL))
     view.plane.regions(ax, view.surface(reference))
     view.draw(ax, np.flatnonzero(~wrong), **FAINT)
     view.draw(ax, np.flatnonzero(wrong), s=16, linewidths=0)
     view.mark(ax, np.flatnonzero(wrong), RING)
-    ax.set_title(f"{len(reference):,} references misclassify {wrong.sum():,} of {len(wrong):,}")
-    return Picture.of(figure, view.alt("All the data over the decision regions.", ax))
+    ax.set_title(tr(t"{len(reference):,} references misclassify {wrong.sum():,} of {len(wrong):,}"))
+    return Picture.of(figure, view.alt(tr("All the data over the decision regions."), ax))

@@ -9,17 +9,20 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from sklearn.base import clone
 
+from nncourse._support.language import mark, tr
 from nncourse._support.types import Floats, Integers
 from nncourse.clustering import NeighborFunctionClustering
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
 from nncourse.figures._kit.style import CROSS, GRAY, INK, RED, new_figure
-from nncourse.figures.design import onto_page, tick_in_file_units
+from nncourse.figures.design import onto_page, tick_in_file_units, title_sentence
 from nncourse.figures.links import draw_links
 from nncourse.figures.plane import Plane
 from nncourse.lab.experiment import READINGS, Experiment, as_printed, columns_at_once
+from nncourse.lab.headings import heading, with_headings
 
 ROOM = np.array([5.4, 3.4])  # inches, for the points without their numbers
+BUTTONS = (mark("links"), mark("pairs"))  # for the two readings
 LINK = {"color": GRAY, "lw": 1.2}
 MERGING = {"color": RED, "lw": 1.8, "ls": "--"}
 
@@ -41,8 +44,10 @@ class Sheet:
 def show_table(table: pd.DataFrame) -> Sheet:
     """Every row of the table, with every cell in full."""
     if table.empty:
-        return Sheet(text := "This table has no rows.", text)
-    return Sheet(table.to_html(), table.to_string())
+        return Sheet(text := tr("This table has no rows."), text)
+    shown = with_headings(table)
+    with pd.option_context("display.unicode.east_asian_width", True):
+        return Sheet(shown.to_html(), shown.to_string())
 
 
 def show_matrix(matrix: pd.DataFrame, bold: pd.DataFrame | None = None) -> Sheet:
@@ -64,7 +69,7 @@ class Page:
         if self.X.shape[1] == 1:  # on one line, the links would hide each other
             place = np.unique(self.X, return_inverse=True)[1].ravel()
             points[:, 1] = place / place.max() * np.ptp(self.X) / 2
-            self.remarks = ["One feature: the heights only keep the points apart."]
+            self.remarks = [tr("One feature: the heights only keep the points apart.")]
         self.inch = (np.ptp(points, axis=0) / ROOM).max()
         links = [*experiment.models["links"].links_]
         links += [test.link for way in READINGS for test in experiment.tests[way] if test.passes]
@@ -104,7 +109,7 @@ class Page:
         self.plane.points(ax, points, labels, s=48)
 
     def alt(self, ax: Axes) -> str:
-        return " ".join(["Numbered points.", f"{ax.get_title('left')}.", *self.remarks])
+        return " ".join([tr("Numbered points."), title_sentence(ax), *self.remarks])
 
 
 def _free_places(dots: np.ndarray, on_links: np.ndarray) -> Floats:
@@ -121,7 +126,10 @@ def _free_places(dots: np.ndarray, on_links: np.ndarray) -> Floats:
 
 
 def _keys() -> list[Line2D]:
-    return [Line2D([], [], label="link", **LINK), Line2D([], [], label="merging link", **MERGING)]
+    return [
+        Line2D([], [], label=heading("link"), **LINK),
+        Line2D([], [], label=tr("merging link"), **MERGING),
+    ]
 
 
 def show_points(experiment: Experiment) -> Picture:
@@ -129,7 +137,7 @@ def show_points(experiment: Experiment) -> Picture:
     page = Page(experiment)
     figure, ax = page.figure()
     ax.scatter(page.points[:, 0], page.points[:, 1], color=GRAY, s=40)
-    ax.set_title(f"{len(page.points)} points, and no labels")
+    ax.set_title(tr(t"{len(page.points)} points, and no labels"))
     return Picture.of(figure, page.alt(ax))
 
 
@@ -140,12 +148,16 @@ def show_losses(experiment: Experiment) -> Picture:
     losses = np.ma.masked_where(np.eye(len(order)), experiment.L.loc[order, order])
     figure, ax = new_figure(size=(7, 5.8) if len(order) <= 30 else (9, 7.8))
     ax.set_facecolor(GRAY)  # shows on the diagonal
-    figure.colorbar(ax.imshow(losses, cmap="Blues_r"), label="loss α")
-    ax.set(xlabel="point j", ylabel="point i", title="Groups show as dark squares of low loss")
+    figure.colorbar(ax.imshow(losses, cmap="Blues_r"), label=heading("loss α"))
+    ax.set(
+        xlabel=heading("point j"),
+        ylabel=heading("point i"),
+        title=tr("Groups show as dark squares of low loss"),
+    )
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_ticks(range(len(order)), order, size=8 if len(order) <= 40 else 6)
     ax.xaxis.set_tick_params(labelrotation=90 * (len(order) > 24))
-    return Picture.of(figure, f"The losses between {len(order)} points, as shades of blue.")
+    return Picture.of(figure, tr(t"The losses between {len(order)} points, as shades of blue."))
 
 
 def show_links(experiment: Experiment) -> Picture:
@@ -153,7 +165,7 @@ def show_links(experiment: Experiment) -> Picture:
     page, model = Page(experiment), experiment.models["links"]
     figure, ax = page.figure(_keys()[0])
     page.draw(ax, model, model.initial_labels_, n_merges=0)
-    ax.set_title(f"Links: {len(model.links_)}. Initial clusters: {len(model.initial_a_)}")
+    ax.set_title(tr(t"Links: {len(model.links_)}. Initial clusters: {len(model.initial_a_)}"))
     return Picture.of(figure, page.alt(ax))
 
 
@@ -167,9 +179,9 @@ def show_result(experiment: Experiment, rule: str) -> Picture:
         figure, ax = page.figure()
         page.plane.points(ax, page.points, model.labels_, s=48)
     titles = {
-        "links": f"After step 5 over links. Clusters: {model.n_clusters_}",
-        "pairs": f"After step 5 over all pairs. Clusters: {model.n_clusters_}",
-        "default": f"The course's default rule. Clusters: {model.n_clusters_}",
+        "links": tr(t"After step 5 over links. Clusters: {model.n_clusters_}"),
+        "pairs": tr(t"After step 5 over all pairs. Clusters: {model.n_clusters_}"),
+        "default": tr(t"The course's default rule. Clusters: {model.n_clusters_}"),
     }
     ax.set_title(titles[rule])
     return Picture.of(figure, page.alt(ax))
@@ -188,22 +200,22 @@ def merge_slider(experiment: Experiment) -> Slider:
         page.draw(ax, experiment.models[within], labels, done)
         count = len(set(labels))
         if step > done:
-            ax.set_title(f"No merge is left. Clusters: {count}")
+            ax.set_title(tr(t"No merge is left. Clusters: {count}"))
         elif step:
-            ax.set_title(f"Merge {step}: {tests[within][step]}. Clusters: {count}")
+            ax.set_title(tr(t"Merge {step}: {tests[within][step]}. Clusters: {count}"))
         else:
-            ax.set_title(f"Before step 5. Clusters: {count}")
+            ax.set_title(tr(t"Before step 5. Clusters: {count}"))
         return page.alt(ax)
 
     steps = range(1 + max(map(len, stages.values())))
-    within, step = Control("largest loss among", READINGS, "pairs"), Control("merge", steps, 1)
-    return Slider(figure, draw, within=within, step=step)
+    within = Control(tr("largest loss among"), BUTTONS, "pairs")
+    return Slider(figure, draw, within=within, step=Control(heading("merge"), steps, 1))
 
 
 def leave_out_slider(experiment: Experiment, point: int) -> Slider:
     """The five steps again, without one of the points."""
     page = Page(experiment)
-    figure, ax = page.figure(*_keys(), Line2D([], [], label="left out", **CROSS))
+    figure, ax = page.figure(*_keys(), Line2D([], [], label=tr("left out"), **CROSS))
 
     def draw(within: str, point: int) -> str:
         rows, whole = page.rows[page.rows != point - 1], experiment.models[within]
@@ -211,10 +223,10 @@ def leave_out_slider(experiment: Experiment, point: int) -> Slider:
         page.draw(ax, model, model.labels_, rows=rows)
         ax.plot(*page.points[point - 1], **CROSS)
         ax.set_title(
-            f"Clusters without point {point}: {model.n_clusters_}. With it: {whole.n_clusters_}"
+            tr(t"Clusters without point {point}: {model.n_clusters_}. With it: {whole.n_clusters_}")
         )
         return page.alt(ax)
 
-    within = Control("largest loss among", READINGS, "links")
-    points = Control("point left out", (page.rows + 1).tolist(), int(point))
+    within = Control(tr("largest loss among"), BUTTONS, "links")
+    points = Control(tr("point left out"), (page.rows + 1).tolist(), int(point))
     return Slider(figure, draw, within=within, point=points)

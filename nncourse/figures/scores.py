@@ -9,9 +9,11 @@ from numpy.typing import ArrayLike
 
 from nncourse import lab
 from nncourse._support.labels import encode_labels
+from nncourse._support.language import tr
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.style import BLUE, GRAY, INK, RED, as_text, new_figure
 from nncourse.figures.plane import wrapped
+from nncourse.lab.headings import method_heading
 
 MOST_NAMED = 30  # classes on the axes of a confusion matrix
 MOST_COUNTED = 12  # classes for which its cells have room for numbers
@@ -35,7 +37,11 @@ def show_optimism(
 ) -> Picture:
     """For each classifier, its error on the training rows, on all rows and on the held-out rows."""
     everyone = np.union1d(train, held_out)
-    parts = {"training rows": train, "all the data": everyone, "held-out rows": held_out}
+    parts = {
+        tr("training rows"): train,
+        tr("all the data"): everyone,
+        tr("held-out rows"): held_out,
+    }
     figure, axes = new_figure(len(wrong), size=(9, 2.6), sharex=True, sharey=True, squeeze=False)
     findings = []
     for ax, (name, mistakes) in zip(axes[0], wrong.items()):
@@ -48,12 +54,12 @@ def show_optimism(
             ax.annotate(f"{error:.1%}", (end, row), (4, 0), textcoords="offset points", va="center")
         ax.set_title(as_text(name))
         ax.margins(x=0.18)
-        findings.append(f"{name}: {errors[1]:.1%} on all the data, {errors[2]:.1%} held out.")
+        findings.append(tr(t"{name}: {errors[1]:.1%} on all the data, {errors[2]:.1%} held out."))
     for ax in axes[0]:
-        _error_axis(ax, "error rate")
+        _error_axis(ax, tr("error rate"))
     axes[0, 0].invert_yaxis()
-    title = "Only the held-out rows are a fair test (the line is their 95% interval)"
-    return _finish(figure, title, remark, " ".join(["Bars of error rates.", *findings]))
+    title = tr("Only the held-out rows are a fair test (the line is their 95% interval)")
+    return _finish(figure, title, remark, " ".join([tr("Bars of error rates."), *findings]))
 
 
 def show_confusion(truth: ArrayLike, predicted: ArrayLike, remark: str = "") -> Picture:
@@ -71,12 +77,12 @@ def show_confusion(truth: ArrayLike, predicted: ArrayLike, remark: str = "") -> 
     ax.imshow(shares, cmap="Blues", vmin=0, vmax=1)
     ax.set_xticks(range(len(names)), names, rotation=90 * is_long)
     ax.set_yticks(range(len(names)), names)
-    ax.set(xlabel="decision", ylabel="true class")
+    ax.set(xlabel=tr("decision", "axis"), ylabel=tr("true class"))
     for (row, column), count in np.ndenumerate(counts) if c <= MOST_COUNTED else []:
         color = "white" if shares[row, column] > 0.6 else INK
         ax.text(column, row, str(count), ha="center", va="center", color=color)
-    finding = f"{counts.trace():,} of {counts.sum():,} held-out samples lie on the diagonal"
-    return _finish(figure, finding, remark, f"A confusion matrix. {finding}.")
+    finding = tr(t"{counts.trace():,} of {counts.sum():,} held-out samples lie on the diagonal")
+    return _finish(figure, finding, remark, tr(t"A confusion matrix. {finding}."))
 
 
 def show_comparison(table: pd.DataFrame) -> Picture:
@@ -84,21 +90,22 @@ def show_comparison(table: pd.DataFrame) -> Picture:
     figure, (left, right) = new_figure(2, size=(9, 4.8), sharey=True, width_ratios=[3, 2])
     is_ours = table.index == table.attrs["design"]
     colors = np.where(is_ours, RED, BLUE)
-    left.hlines(table.index, table.low, table.high, colors=colors, lw=1.3)
-    left.scatter(table.error, table.index, c=colors, zorder=3)
-    _error_axis(left, "held-out error, with its 95% interval")
+    names = table.index.map(method_heading)
+    left.hlines(names, table.low, table.high, colors=colors, lw=1.3)
+    left.scatter(table.error, names, c=colors, zorder=3)
+    _error_axis(left, tr("held-out error, with its 95% interval"))
     left.invert_yaxis()
-    right.scatter(table.stored, table.index, s=70, fc="none", ec=INK, label="samples stored")
-    right.scatter(table.distances, table.index, s=18, c=INK, label="distances per query")
-    right.set(xscale="log", xlabel="count", xlim=(1, None))
+    right.scatter(table.stored, names, s=70, fc="none", ec=INK, label=tr("samples stored"))
+    right.scatter(table.distances, names, s=18, c=INK, label=tr("distances per query"))
+    right.set(xscale="log", xlabel=tr("count", "axis"), xlim=(1, None))
     for ax in (left, right):
         ax.grid(axis="y", lw=0.3)
     left.get_yticklabels()[is_ours.argmax()].set_fontweight("bold")
     figure.legend(loc="outside lower right", ncols=2)
     ours, plain = table.loc[table.attrs["design"]], table.loc[table.attrs["baseline"]]
-    finding = (
-        f"Our design errs on {ours.error:.1%} with {ours.stored:,.0f} samples; "
-        f"1-NN on {plain.error:.1%} with {plain.stored:,.0f}"
+    finding = tr(
+        t"Our design errs on {ours.error:.1%} with {ours.stored:,.0f} samples; "
+        t"1-NN on {plain.error:.1%} with {plain.stored:,.0f}"
     )
-    alt = f"The error and the cost of {len(table)} methods. {finding}."
+    alt = tr(t"The error and the cost of {len(table)} methods. {finding}.")
     return _finish(figure, finding, table.attrs["remark"], alt)

@@ -11,10 +11,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.stats import binomtest
 
+from nncourse._support.language import tr
 from nncourse._support.progress_bar import progress_bar
 from nncourse._support.types import Floats, Integers
 from nncourse.fuzzy import FuzzyKNNClassifier
 from nncourse.knn import KNNClassifier
+from nncourse.lab.headings import method_heading
 from nncourse.lab.steps import CONDENSING, Recipe
 from nncourse.minimum_distance import MinimumDistanceClassifier
 from nncourse.search.cluster_tree import ClusterTree
@@ -42,8 +44,8 @@ def untested(y: ArrayLike, held_out: Integers) -> str:
     "The held-out error says nothing about classes that were never tested: 'b'."
     """
     missing = np.setdiff1d(y, np.asarray(y)[held_out]).tolist()
-    names = ", ".join(map(repr, missing))
-    sentence = f"The held-out error says nothing about classes that were never tested: {names}."
+    names = tr(", ", "list").join(map(repr, missing))
+    sentence = tr(t"The held-out error says nothing about classes that were never tested: {names}.")
     return sentence if missing else ""
 
 
@@ -69,7 +71,9 @@ def _builders(
         if len(X) * len(tests) > TREE_BUDGET:
             cost = tree.search(tests[:: 1 + len(tests) // 50], 1).distance_counts.mean()
             if cost * len(tests) > TREE_BUDGET:
-                raise ValueError(f"At about {cost:,.0f} distances a query, it would take too long.")
+                raise ValueError(
+                    tr(t"At about {cost:,.0f} distances a query, it would take too long.")
+                )
 
         def rule(Q: Floats) -> tuple[np.ndarray, float]:
             found = tree.search(Q, 1)
@@ -113,13 +117,13 @@ def compare(
     """
     X, y, recipe = np.asarray(X), np.asarray(y), recipe or Recipe(seed=random_state)
     builders, results = _builders(X[train], y[train], X[held_out], k, recipe), {}
-    with progress_bar("comparing", len(builders), unit="methods") as bar:
+    with progress_bar(tr("comparing"), len(builders), unit=tr("methods", "progress")) as bar:
         for name, build in builders.items():
             start = time.perf_counter()
             try:
                 stored, rule = build()
             except ValueError as error:
-                print(f"{name} is left out. {error}")
+                print(tr(t"{method_heading(name)} is left out. {error}"))
                 continue
             built = time.perf_counter()
             labels, distances = rule(X[held_out])
@@ -134,10 +138,15 @@ def compare(
 
 def format_comparison(table: pd.DataFrame) -> str:
     """The result of `compare`, as aligned text."""
-    header = f"{'method':18}  error     95% interval  stored  distances      build       test"
+    header = tr(
+        "method              error     95% interval  stored  distances      build       test"
+    )
     rows = [
-        f"{row.Index:18} {row.error:6.1%} {row.low:6.1%} to {row.high:6.1%} {row.stored:7} "
-        f"{row.distances:10.0f} {row.build * 1e3:7.1f} ms {row.test * 1e3:7.1f} ms"
+        tr(
+            t"{method_heading(row.Index):18} {row.error:6.1%} {row.low:6.1%} to {row.high:6.1%} "
+            t"{row.stored:7} {row.distances:10.0f} {row.build * 1e3:7.1f} ms "
+            t"{row.test * 1e3:7.1f} ms"
+        ).rstrip()
         for row in table.itertuples()
     ]
     return "\n".join([header, *rows, table.attrs.get("remark", "")]).rstrip()

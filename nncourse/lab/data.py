@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from nncourse._support.checks import as_samples
 from nncourse._support.labels import encode_labels
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers
 from nncourse.lab.steps import split
 from nncourse.reading.samples import Reading
@@ -57,7 +58,8 @@ def gather(
     names = feature_names_of(given, feature_names)
     X, y = given.X, _labels(given)
     if len(np.unique(y)) < 2:
-        raise ValueError(f"The lab needs two classes or more, but has only {y[:1].tolist()}.")
+        found = y[:1].tolist()
+        raise ValueError(tr(t"The lab needs two classes or more, but has only {found}."))
     if test is not None:
         X = np.vstack([X, in_order(test, names, given.feature_names)])
         y = np.concatenate([y, _among_classes(_labels(test), np.unique(y))])
@@ -71,15 +73,19 @@ def feature_names_of(given: Reading, setting: Sequence[str] | None) -> list[str]
     names = [str(name) for name in np.ravel(setting)]
     if not len(names) == len(set(names)) == given.X.shape[1]:
         raise ValueError(
-            f"feature_names must give a different name to each of {given.feature_names}, "
-            f"but it is {setting!r}."
+            tr(
+                t"feature_names must give a different name to each of {given.feature_names}, "
+                t"but it is {setting!r}."
+            )
         )
     return names
 
 
 def _labels(samples: Reading) -> np.ndarray:
     if samples.y is None:
-        raise ValueError(f"The lab needs classes, but {samples.source} was read without a label.")
+        raise ValueError(
+            tr(t"The lab needs classes, but {samples.source} was read without a label.")
+        )
     return samples.y
 
 
@@ -90,10 +96,13 @@ def _among_classes(labels: np.ndarray, classes: np.ndarray) -> np.ndarray:
     else:
         codes = pd.Index(classes.astype(object)).get_indexer(labels.astype(object))
     if (codes < 0).any():
+        unknown, known = np.unique(labels[codes < 0])[:10].tolist(), classes[:10].tolist()
         raise ValueError(
-            f"The test file has the classes {np.unique(labels[codes < 0])[:10].tolist()}, which "
-            f"are not among the training classes {classes[:10].tolist()}. "
-            "Name the classes alike in both files, or take those rows out."
+            tr(
+                t"The test file has the classes {unknown}, which "
+                t"are not among the training classes {known}. "
+                t"Name the classes alike in both files, or take those rows out."
+            )
         )
     return classes[codes]
 
@@ -116,9 +125,10 @@ def in_order(samples: Reading, *namings: list[str]) -> Floats:
     is_nameless = _only_numbered(found) or _only_numbered(wanted) and set(found).isdisjoint(wanted)
     if is_nameless and len(found) == len(wanted):
         return samples.X
-    advice = (
-        f"The features must be {wanted[:20]}, but those of {samples.source} are {found[:20]}. "
-        "Give its columns the same names, in any order."
+    wanted, found = wanted[:20], found[:20]
+    advice = tr(
+        t"The features must be {wanted}, but those of {samples.source} are {found}. "
+        t"Give its columns the same names, in any order."
     )
     raise ValueError("\n".join([advice, *samples.notes]))
 

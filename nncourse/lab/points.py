@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nncourse._support.language import tr
 from nncourse.lab.data import feature_names_of, supply
 from nncourse.reading import read_samples
 from nncourse.reading.samples import Reading
@@ -33,19 +34,23 @@ def read_points(points: Any, feature_names: Sequence[str] | None = None) -> Read
     n, d = given.X.shape
     if n > MOST_POINTS:
         raise ValueError(
-            f"The lab shows whole matrices, so it takes up to {MOST_POINTS} points, not {n:,}. "
-            "For more, use nn.NeighborFunctionClustering as in chapter 7."
+            tr(
+                t"The lab shows whole matrices, so it takes up to {MOST_POINTS} points, not {n:,}. "
+                t"For more, use nn.NeighborFunctionClustering as in chapter 7."
+            )
         )
     if n <= 3 and d > 3:
         raise ValueError(
-            f"The data has the shape {n} × {d}, so each row seems to be a feature. "
-            "Give a row for each point, as np.transpose(points) does for a list."
+            tr(
+                t"The data has the shape {n} × {d}, so each row seems to be a feature. "
+                t"Give a row for each point, as np.transpose(points) does for a list."
+            )
         )
     copies = Copies(given.X)
     if len(copies.first) < 3:
-        raise ValueError(f"The lab needs 3 different points or more, not {len(copies.first)}.")
+        raise ValueError(tr(t"The lab needs 3 different points or more, not {len(copies.first)}."))
     repeats = [
-        f"Point {row + 1} repeats point {first + 1}, so the five steps count the two as one."
+        tr(t"Point {row + 1} repeats point {first + 1}, so the five steps count the two as one.")
         for row, first in enumerate(copies.first[copies.groups])
         if row != first
     ]
@@ -57,14 +62,18 @@ def _rows(points: Any) -> list[list]:
     """Each point as a list of numbers. A bare number is a point with one feature."""
     points = points.tolist() if isinstance(points, np.ndarray | pd.Series) else points
     if not isinstance(points, Sequence | zip) or not (points := list(points)):
-        raise ValueError("Give a list of points, such as [(1, 2), (3, 5), (4, 4)], or a file name.")
+        raise ValueError(
+            tr("Give a list of points, such as [(1, 2), (3, 5), (4, 4)], or a file name.")
+        )
     rows = [list(p) if isinstance(p, list | tuple | np.ndarray) else [p] for p in points]
     for number, row in enumerate(rows, start=1):
         if not all(isinstance(value, Real) and np.isfinite(float(value)) for value in row):
-            raise ValueError(f"Point {number} is {row}, but it must hold only finite numbers.")
+            raise ValueError(tr(t"Point {number} is {row}, but it must hold only finite numbers."))
         if len(row) != len(rows[0]):
             raise ValueError(
-                f"Point {number} is {row}, but point 1 is {rows[0]}. "
-                "Give each point the same number of coordinates, and check the commas."
+                tr(
+                    t"Point {number} is {row}, but point 1 is {rows[0]}. "
+                    t"Give each point the same number of coordinates, and check the commas."
+                )
             )
     return rows

@@ -15,6 +15,7 @@ from docx.oxml.ns import qn
 from docx.shared import Emu, Mm, Pt
 
 from nncourse._support.files import save_new
+from nncourse._support.language import tr
 from nncourse.lab.results import save_pictures
 
 TEXT_WIDTH, TALLEST_FIGURE = Mm(166), Mm(125)
@@ -39,6 +40,8 @@ class Report:
         page.footer.paragraphs[0]._p.append(_element("w:fldSimple", instr="PAGE"))
         about = document.core_properties
         about.title, about.author, about.comments = title, "", ""
+        about.language = tr("en-US", "language of a document")
+        _set_chinese_fonts(document.styles.element)
         document.styles["Caption"].paragraph_format.space_before = Pt(8)
         for name, size in [("Cell", 9), ("Small Cell", 7)]:
             style = document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
@@ -46,14 +49,15 @@ class Report:
             layout.alignment, layout.space_after, layout.line_spacing = ALIGN.CENTER, Pt(1), 1
             layout.keep_with_next = True  # a table stays on one page if it can
         document.add_heading(title, level=0)
-        self.text("Name: ____________________    Student number: ____________________")
+        self.text(tr("Name: ____________________    Student number: ____________________"))
 
     def heading(self, title: str, level: int = 1) -> None:
         self._document.add_heading(title, level)
 
     def text(self, *sentences: str) -> None:
         """One paragraph."""
-        self._document.add_paragraph(_clean(" ".join(filter(None, sentences))))
+        spaced = (s if s.endswith("。") else f"{s} " for s in sentences if s)  # 。 has its own gap
+        self._document.add_paragraph(_clean("".join(spaced).rstrip()))
 
     def leave_room(self, *titles: str) -> None:
         """Headings with nothing under them, for the student's own words."""
@@ -64,7 +68,7 @@ class Report:
     def table(self, table: pd.DataFrame, caption: str, columns_at_once: int | None = None) -> None:
         """The table and its index. With `columns_at_once`, in small type and in as many parts."""
         self._tables += 1
-        words = f"Table {self._tables}. {caption}"
+        words = tr(t"Table {self._tables}. {caption}")
         self._document.add_paragraph(
             _clean(words), "Caption"
         ).paragraph_format.keep_with_next = True
@@ -105,7 +109,7 @@ class Report:
         shape._inline.docPr.set("descr", _clean(self._pictures[name].alt))
         layout = self._document.paragraphs[-1].paragraph_format
         layout.alignment, layout.keep_with_next, layout.space_after = ALIGN.CENTER, True, Pt(0)
-        self._document.add_paragraph(_clean(f"Figure {self._figures}. {caption}"), "Caption")
+        self._document.add_paragraph(_clean(tr(t"Figure {self._figures}. {caption}")), "Caption")
 
     def save(self) -> Path:
         """Write the report, replacing nothing. Returns the path of the file that holds it."""
@@ -115,6 +119,15 @@ class Report:
             for name in source.namelist():
                 target.writestr(zipfile.ZipInfo(name), source.read(name), zipfile.ZIP_DEFLATED)
         return save_new(self._folder / "report.docx", undated.getvalue())
+
+
+def _set_chinese_fonts(styles: Any) -> None:
+    """Hei for headings and Song for text. An English report may hold Chinese names too."""
+    for fonts in styles.iter(qn("w:rFonts")):
+        theme = fonts.attrib.pop(qn("w:eastAsiaTheme"), "")  # which would be a Japanese font
+        fonts.set(qn("w:eastAsia"), "SimHei" if theme == "majorEastAsia" else "SimSun")
+    for language in styles.iter(qn("w:lang")):
+        language.set(qn("w:eastAsia"), "zh-CN")
 
 
 def _widths(rows: list) -> list[Emu]:

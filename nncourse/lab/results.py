@@ -13,8 +13,10 @@ from numpy.typing import ArrayLike
 
 from nncourse._support.checks import as_samples
 from nncourse._support.files import save_new, to_csv
+from nncourse._support.language import tr
 from nncourse.knn import KNNClassifier
 from nncourse.lab.data import in_order, supply
+from nncourse.lab.headings import heading
 from nncourse.reading import read_samples
 from nncourse.reading.samples import Reading
 
@@ -50,7 +52,9 @@ def classify(folder: str | PathLike, new: str | PathLike | Reading | ArrayLike) 
         known = sorted(
             file.parent.as_posix() for file in Path().glob(f"results/*/{REFERENCE_FILE}")
         )
-        raise ValueError(f"{folder.as_posix()!r} holds no saved design. These folders do: {known}.")
+        raise ValueError(
+            tr(t"{folder.as_posix()!r} holds no saved design. These folders do: {known}.")
+        )
     saved = read_samples(folder / REFERENCE_FILE)
     units = pd.read_csv(folder / UNITS_FILE, dtype=str, keep_default_na=False)
     unit, names = units["unit"].map(float).to_numpy(), saved.feature_names
@@ -63,7 +67,7 @@ def classify(folder: str | PathLike, new: str | PathLike | Reading | ArrayLike) 
     X = in_order(new, *namings) if isinstance(new, Reading) else as_samples(new, "new", len(names))
     classes = KNNClassifier(k=1).fit(saved.X / unit, np.asarray(saved.y)).predict(X / unit)
     table = pd.DataFrame(X, index=range(1, len(X) + 1), columns=names)
-    table.insert(len(names), "class", classes, allow_duplicates=True)
+    table.insert(len(names), heading("class"), classes, allow_duplicates=True)
     return table
 
 

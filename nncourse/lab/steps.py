@@ -11,10 +11,12 @@ from numpy.typing import ArrayLike
 
 from nncourse._support.checks import as_count, as_samples
 from nncourse._support.labels import encode_labels
+from nncourse._support.language import tr
 from nncourse._support.splits import stratified_split
 from nncourse._support.types import Floats, Integers
 from nncourse.condensing import ConflictingRowsWarning, fast_condense, gates_reduce, hart_condense
 from nncourse.editing import LostClassWarning, holdout_edit, multi_edit, wilson_edit
+from nncourse.lab.headings import with_headings
 
 
 class Method(NamedTuple):
@@ -46,17 +48,22 @@ def split(y: ArrayLike, share: float = 0.3, random_state: int = 0) -> tuple[Inte
     (9, 3, array([10, 11]))
     """
     if y is None:
-        raise ValueError("The lab needs classes. Read the file with a label, not with label=None.")
+        raise ValueError(
+            tr("The lab needs classes. Read the file with a label, not with label=None.")
+        )
     classes, codes = encode_labels(y, np.size(y))
     if len(classes) < 2:
-        raise ValueError(f"The lab needs two classes or more, but has only {classes.tolist()}.")
+        found = classes.tolist()
+        raise ValueError(tr(t"The lab needs two classes or more, but has only {found}."))
     if not 0 < share < 1:
-        raise ValueError(f"The held-out share must lie between 0 and 1, but it is {share!r}.")
+        raise ValueError(tr(t"The held-out share must lie between 0 and 1, but it is {share!r}."))
     train, held_out = stratified_split(codes, share, random_state, round_down=True)
     if not held_out.size:
         raise ValueError(
-            f"A share of {share} holds out no sample, since the largest class has only "
-            f"{np.bincount(codes).max()}. Check the label column, or raise the share."
+            tr(
+                t"A share of {share} holds out no sample, since the largest class has only "
+                t"{np.bincount(codes).max()}. Check the label column, or raise the share."
+            )
         )
     return train, held_out
 
@@ -100,7 +107,7 @@ def select(
         kept = rows[method(X[rows], y[rows], **options)]
     lost = rows[~np.isin(y[rows], y[kept])]
     for label, count in [] if quiet else pd.Series(y[lost]).value_counts().items():
-        print(f"Class {label!r} lost every sample, so its rows ({count}) were put back.")
+        print(tr(t"Class {label!r} lost every sample, so its rows ({count}) were put back."))
     return np.union1d(kept, lost)
 
 
@@ -120,7 +127,7 @@ class Recipe:
         as_count(self.seed, "seed", least=0)
         for setting, choices in [("editing", list(EDITING)), ("condensing", list(CONDENSING))]:
             if (value := getattr(self, setting)) not in choices:
-                raise ValueError(f"{setting} must be one of {choices}, but it is {value!r}.")
+                raise ValueError(tr(t"{setting} must be one of {choices}, but it is {value!r}."))
 
     @property
     def name(self) -> str:
@@ -142,4 +149,5 @@ class Recipe:
 def class_counts(y: ArrayLike, **parts: Integers) -> pd.DataFrame:
     """How many samples of each class each set of rows holds."""
     counts = {name: pd.Series(np.asarray(y)[rows]).value_counts() for name, rows in parts.items()}
-    return pd.DataFrame(counts).fillna(0).astype(int).sort_index().rename_axis(columns="class")
+    table = pd.DataFrame(counts).fillna(0).astype(int).sort_index()
+    return with_headings(table.rename_axis(columns="class"))
