@@ -12,8 +12,6 @@ settings.load_profile("seeded")
 @pytest.fixture
 def in_chinese():
     nn.set_language("zh")
-    yield
-    nn.set_language("en")
 
 
 def needs(found, what):
