@@ -149,6 +149,17 @@ def test_headings_are_translated_but_not_the_students_names(in_chinese, tmp_path
     assert set(re.findall("[A-Za-z]{2,}", words_of(report))) == {"test", "link", "nncourse"}
 
 
+@pytest.mark.filterwarnings("error:Glyph")
+def test_chinese_tick_labels_get_a_font_that_can_draw_them(in_chinese, caplog):
+    X, y = load_iris(return_X_y=True)
+    train, held_out = lab.split(y)
+    table = lab.compare(X, y, train, held_out, 3, recipe=lab.Recipe("hold-out"))
+    bars = scores.show_optimism({"1-NN": y == 0}, train, held_out)
+    for picture, text in (bars, "留出样本"), (scores.show_comparison(table), "两分剪辑 + Hart"):
+        assert text in [label.get_text() for label in picture.figure.axes[0].get_yticklabels()]
+    assert "findfont" not in caplog.text
+
+
 @pytest.fixture
 def old_folder(tmp_path):
     """As version 0.1.0 wrote it. In its units, (4, 10) is nearer to the pear."""

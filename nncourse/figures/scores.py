@@ -47,7 +47,7 @@ def show_optimism(
     for ax, (name, mistakes) in zip(axes[0], wrong.items()):
         mistakes = np.asarray(mistakes)
         errors = [mistakes[rows].mean() for rows in parts.values()]
-        ax.barh(list(parts), errors, color=[GRAY, GRAY, BLUE], height=0.6)
+        ax.barh(range(3), errors, color=[GRAY, GRAY, BLUE], height=0.6, tick_label=list(parts))
         low, high = lab.interval(mistakes[held_out])
         ax.plot([low, high], [2, 2], "|-", color=INK, lw=1.2)
         for row, (error, end) in enumerate(zip(errors, [*errors[:2], high])):
@@ -100,7 +100,8 @@ def show_comparison(table: pd.DataFrame) -> Picture:
     right.set(xscale="log", xlabel=tr("count", "axis"), xlim=(1, None))
     for ax in (left, right):
         ax.grid(axis="y", lw=0.3)
-    left.get_yticklabels()[is_ours.argmax()].set_fontweight("bold")
+    frame = {"fc": "none", "ec": RED, "pad": 2}  # not every Chinese font has a bold face
+    left.get_yticklabels()[is_ours.argmax()].set_bbox(frame)
     figure.legend(loc="outside lower right", ncols=2)
     ours, plain = table.loc[table.attrs["design"]], table.loc[table.attrs["baseline"]]
     finding = tr(
