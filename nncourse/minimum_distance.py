@@ -52,9 +52,9 @@ class MinimumDistanceClassifier(Classifier):
         for rows in _rows_by_value(codes):
             groups += [rows] if n_centers == 1 else self._split(samples, rows, n_centers)
         groups.sort(key=lambda rows: rows[0])
-        means = [_mean(samples.take(rows, axis=0)) for rows in groups]
-        self.centers_ = np.array(means)
-        self.center_labels_ = self.classes_[[codes[rows[0]] for rows in groups]]
+        firsts: Integers = np.array([rows[0] for rows in groups])
+        self.centers_ = np.array([_mean(samples.take(rows, axis=0)) for rows in groups])
+        self.center_labels_ = self.classes_[codes[firsts]]
         self.index_ = NeighborIndex(self.centers_)
         return self
 

@@ -1,5 +1,6 @@
 """The catalog of the package's texts, and the agreement of the two editions."""
 
+import ast
 import copy
 import os
 import re
@@ -14,7 +15,7 @@ import nncourse as nn
 from nncourse._support import language
 from nncourse._support.language import tr, tr_plural
 from tools import messages, twins
-from tools.course import CHINESE_NOTEBOOKS, read, twin
+from tools.course import NOTEBOOKS, read, twin
 
 
 def fields(text):
@@ -36,6 +37,23 @@ def test_every_text_has_a_translation_with_the_same_fields():
         if not chinese or message.fuzzy or (has_fields and fields(english) != fields(chinese)):
             faulty.append(english)
     assert not faulty
+
+
+def unmarked_sentences(node):
+    if isinstance(node, ast.Call) and ast.unparse(node.func) in messages.TEXT_ARGUMENTS:
+        return
+    if isinstance(node, ast.Constant) and re.search(r"[a-z]+ [a-z]+[.?]( |$)", str(node.value)):
+        yield node.value
+    elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):  # a docstring
+        for child in ast.iter_child_nodes(node):
+            yield from unmarked_sentences(child)
+
+
+def test_no_sentence_bypasses_the_catalog():
+    known = {message.id for message in messages.read_catalog()}  # hints need no mark
+    trees = (ast.parse(path.read_text(encoding="utf-8")) for path in messages.SOURCES)
+    assert not {text for tree in trees for text in unmarked_sentences(tree)} - known
+    assert list(unmarked_sentences(ast.parse('fail(f"Row {row} is empty.")'))) == [" is empty."]
 
 
 def test_english_is_what_an_f_string_gives():
@@ -68,9 +86,9 @@ def test_the_computers_language_changes_nothing():
     assert b"There is no language 'fr'" in done.stderr
 
 
-@pytest.mark.parametrize("path", CHINESE_NOTEBOOKS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_the_editions_differ_only_in_their_words(path):
-    assert twins.faults(read(twin(path)), read(path)) == []
+    assert twins.faults(read(path), read(twin(path))) == []
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from sklearn.decomposition import PCA
 
-from nncourse._support.language import tr
+from nncourse._support.language import joined, tr
 from nncourse._support.types import Floats, Integers
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
@@ -122,11 +122,11 @@ class View:
         if len(self.plane.classes) <= MOST_IN_LEGEND:
             self.plane.legend(figure, *keys)
         if self.remarks:
-            figure.suptitle(" ".join(self.remarks), size=9)
+            figure.suptitle(joined(*self.remarks), size=9)
         return figure, list(axes[0])
 
     def alt(self, sentence: str, *axes: Axes) -> str:
-        return " ".join([sentence, *map(title_sentence, axes), *self.remarks])
+        return joined(sentence, *map(title_sentence, axes), *self.remarks)
 
 
 def show_training(view: View) -> Picture:

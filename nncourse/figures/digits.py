@@ -78,8 +78,9 @@ def mistakes_slider(train: Labeled, test: Labeled, max_k: int = 9, shown: int = 
             sheet.add(X[voters], y[voters], truth[i], column=2.6, row=row)
         sheet.draw()
         finding = tr(t"k = {k}: {len(mistakes[k])} of {len(Q)} wrong")
-        ax.set_title(tr(t"{finding}. Page {page} of {n_pages}, each mistake with its voters"))
-        return tr(t"Misread digits beside their nearest training digits. {finding}.")
+        title = tr(t"{finding}. Page {page} of {n_pages}, each mistake with its voters")
+        ax.set_title(title)
+        return tr(t"Misread digits beside their nearest training digits. {title}.")
 
     pages = Control(tr("page"), range(1, n_pages + 1), 1)
     return Slider(figure, draw, k=Control(tr("neighbors k"), list(answers), 3), page=pages)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from sklearn.base import clone
 
-from nncourse._support.language import mark, tr
+from nncourse._support.language import joined, mark, tr
 from nncourse._support.types import Floats, Integers
 from nncourse.clustering import NeighborFunctionClustering
 from nncourse.figures._kit.picture import Picture
@@ -91,7 +91,7 @@ class Page:
         if keys:
             figure.legend(handles=keys, loc="outside lower center", ncols=3)
         if self.remarks:
-            figure.suptitle(" ".join(self.remarks), size=9)
+            figure.suptitle(joined(*self.remarks), size=9)
         return figure, ax
 
     def draw(
@@ -109,7 +109,7 @@ class Page:
         self.plane.points(ax, points, labels, s=48)
 
     def alt(self, ax: Axes) -> str:
-        return " ".join([tr("Numbered points."), title_sentence(ax), *self.remarks])
+        return joined(tr("Numbered points."), title_sentence(ax), *self.remarks)
 
 
 def _free_places(dots: np.ndarray, on_links: np.ndarray) -> Floats:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from nncourse import lab
 from nncourse._support.labels import encode_labels
-from nncourse._support.language import tr
+from nncourse._support.language import joined, tr
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.style import BLUE, GRAY, INK, RED, as_text, new_figure
 from nncourse.figures.plane import wrapped
@@ -59,7 +59,7 @@ def show_optimism(
         _error_axis(ax, tr("error rate"))
     axes[0, 0].invert_yaxis()
     title = tr("Only the held-out rows are a fair test (the line is their 95% interval)")
-    return _finish(figure, title, remark, " ".join([tr("Bars of error rates."), *findings]))
+    return _finish(figure, title, remark, joined(tr("Bars of error rates."), *findings))
 
 
 def show_confusion(truth: ArrayLike, predicted: ArrayLike, remark: str = "") -> Picture:

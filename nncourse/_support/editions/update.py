@@ -14,6 +14,7 @@ from pathlib import Path
 from nncourse._support.editions.cells import merge_cells
 from nncourse._support.editions.matching import text_lines
 from nncourse._support.editions.originals import Original, digest, received, remember, write_whole
+from nncourse._support.language import tr
 from nncourse._support.notebooks import (
     Cell,
     DamagedNotebook,
@@ -86,7 +87,7 @@ class Update:
         if change.before is not None:
             write_whole(self.backup / change.file, change.before)
         if change.before != (path.read_bytes() if path.exists() else None):
-            raise OSError(f"{path} was saved during the update.")
+            raise OSError(tr(t"{path} was saved during the update."))
         write_whole(path.resolve(), change.after)
 
     def _change(self, file: Path) -> Change | None:

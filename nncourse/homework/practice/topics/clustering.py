@@ -12,7 +12,15 @@ from nncourse._support.types import Floats, Integers
 from nncourse.clustering import NeighborFunctionClustering, matrices, merge_tests
 from nncourse.figures.practice import sketch
 from nncourse.homework.practice.dice import Dice
-from nncourse.homework.practice.page import cluster, num, sample, sample_table, samples, table
+from nncourse.homework.practice.page import (
+    Block,
+    cluster,
+    num,
+    sample,
+    sample_table,
+    samples,
+    table,
+)
 from nncourse.homework.practice.parts import Groups, Pairs, counts
 from nncourse.homework.practice.sheet import Sheet, as_table, gap, squared_distances
 
@@ -49,7 +57,7 @@ def pose(X: ArrayLike) -> Sheet:
     links, initial = by_links.links_, _clusters(by_links.initial_labels_)
     widest = [L[_widest_pair(L, rows)] for rows in initial]
 
-    setting = [
+    setting: list[Block] = [
         tr(
             "Cluster these points by the neighbor function method. To save you time, the second "
             "table gives their squared distances."
@@ -89,7 +97,7 @@ def pose(X: ArrayLike) -> Sheet:
         ),
     ]
     least, linked, connected = L.min(axis=1), parts[2].key, parts[3].key
-    steps = [
+    steps: list[Block] = [
         tr(
             "**(a)** Rank each *column* of $D^2$, from 1 for the nearest other point. $M_{ij}$ is "
             "the rank of $x_i$ among the neighbors of $x_j$, which the lectures write as $d(i, "

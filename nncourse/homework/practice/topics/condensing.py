@@ -38,7 +38,7 @@ def pose(X: ArrayLike, y: ArrayLike) -> Sheet:
     first, *passes = [rows.tolist() for rows in hart_passes(Samples(X, codes))] + [[]]
     final = first + list(chain(*passes))
 
-    setting = [
+    setting: list[Block] = [
         tr(
             "Condense these samples by Hart's rule, with the Euclidean distance. The store starts "
             "with $x_1$. Each pass goes through the samples outside the store, in order of their "
@@ -82,4 +82,4 @@ def pose(X: ArrayLike, y: ArrayLike) -> Sheet:
     steps += sketch(X, tr("The samples left out are hollow"), codes=codes, hollow=outside)
     instructive = 3 <= len(final) <= 4 and len(passes) <= 3 and np.bincount(codes).max() <= 5
     standard = (len(passes[0]), len(final), len(passes)) == (2, 4, 3)
-    return Sheet(setting, parts, steps, min(margins), instructive, standard)
+    return Sheet(setting, parts, steps, min(margins), bool(instructive), standard)

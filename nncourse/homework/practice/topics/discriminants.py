@@ -7,6 +7,7 @@ from nncourse._support.language import mark, tr
 from nncourse.figures.practice import sketch
 from nncourse.homework.practice.dice import Dice
 from nncourse.homework.practice.page import (
+    Block,
     bullets,
     dot,
     equals,
@@ -74,7 +75,7 @@ def pose(X: ArrayLike, y: ArrayLike, x: ArrayLike) -> Sheet:
         ),
     ]
     parts[0].key = listed(f"${vector(center)}$" for center in Z)
-    steps = [
+    steps: list[Block] = [
         tr("**(a)** Each center is the mean of its class."),
         bullets(
             rf"$Z_{{{i + 1}}} = \frac{{1}}{{{len(members[i])}}} "

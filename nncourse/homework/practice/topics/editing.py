@@ -64,7 +64,7 @@ def pose(X: ArrayLike, y: ArrayLike, test: ArrayLike, x: ArrayLike, k: int = 1) 
         vector(x),
         samples(kept),
     )
-    setting = [
+    setting: list[Block] = [
         tr(
             rt"The reference part $\chi^{{NR}}$ holds {references}, and the test part "
             rt"$\chi^{{NT}}$ holds {tests}. Edit by the k-NN rule with $k = {k}$ and the "

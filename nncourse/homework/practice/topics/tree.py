@@ -11,6 +11,7 @@ from nncourse.figures.practice import sketch
 from nncourse.figures.trees import nodes_under
 from nncourse.homework.practice.dice import Dice
 from nncourse.homework.practice.page import (
+    Block,
     bullets,
     equals,
     listed,
@@ -63,7 +64,7 @@ def pose(X: ArrayLike, groups: Any, x: ArrayLike, k: int = 1) -> Sheet:
 
     query, p = vector(x), blank.number
     balls = [(leaf.center, leaf.radius, tr(t"node {leaf.number}")) for leaf in leaves]
-    setting = [
+    setting: list[Block] = [
         tr(
             t"Search this tree for the neighbors of $x = {query}$, with $k = {k}$ and the "
             t"Euclidean distance. Finish each node before you go on to its sibling, and take the "

@@ -7,6 +7,7 @@ from nncourse._support.language import mark, tr
 from nncourse.figures.practice import sketch
 from nncourse.homework.practice.dice import Dice
 from nncourse.homework.practice.page import (
+    Block,
     factor,
     listed,
     num,
@@ -46,7 +47,7 @@ def pose(X: ArrayLike, y: ArrayLike, x: ArrayLike, k: int) -> Sheet:
     squares = squared_distances(x[None], X)[0]
 
     query = vector(x)
-    setting = [
+    setting: list[Block] = [
         tr(t"Classify $x = {query}$ by these samples, with the Euclidean distance and $k = {k}$."),
         sample_table(X, codes),
         *sketch(X, tr("The samples and the query"), codes=codes, x=x),
@@ -64,7 +65,7 @@ def pose(X: ArrayLike, y: ArrayLike, x: ArrayLike, k: int) -> Sheet:
     nearest, their_classes = samples(voters), listed(map(omega, codes[voters]))
     tally = listed(f"$g_{{{i}}}(x) = k_{{{i}}} = {n}$" for i, n in enumerate(votes, start=1))
     first, first_class, winner = sample(voters[0]), omega(codes[voters[0]]), omega(decision)
-    steps = [
+    steps: list[Block] = [
         tr(
             "**(a)** Subtract $x$ from each sample. The squared distances put the samples in the "
             "same order as the distances, so we need no roots."
@@ -79,4 +80,5 @@ def pose(X: ArrayLike, y: ArrayLike, x: ArrayLike, k: int) -> Sheet:
         ),
     ]
     margin = min(gap(squares, among=k + 1), gap(-votes, among=2))
-    return Sheet(setting, parts, steps, margin, votes.max() < k, standard=(k, len(votes)) == (5, 3))
+    is_split = int(votes.max()) < k
+    return Sheet(setting, parts, steps, margin, is_split, standard=(k, len(votes)) == (5, 3))

@@ -21,7 +21,7 @@ def draw(dice: Dice) -> dict:
 def pose(distances: ArrayLike, y: ArrayLike) -> Sheet:
     d = as_table(distances, "distances").ravel()
     codes, order = as_classes(y, len(d)), np.argsort(d, kind="stable")
-    d, codes, k, c = d[order], codes[order], len(d), codes.max() + 1
+    d, codes, k, c = d[order], codes[order], len(d), int(codes.max()) + 1
     if not 0 < d[0] < d[-1]:
         raise ValueError(tr("These weights need distances that are above 0, and not all the same."))
     weights = {name: weigh(d[None]) for name, weigh in voting.WEIGHTS.items()}

@@ -11,7 +11,16 @@ from nncourse._support.language import mark, tr
 from nncourse.editing import LostClassWarning, wilson_edit
 from nncourse.figures.practice import sketch
 from nncourse.homework.practice.dice import Dice
-from nncourse.homework.practice.page import listed, num, omega, sample, sample_table, samples, table
+from nncourse.homework.practice.page import (
+    Block,
+    listed,
+    num,
+    omega,
+    sample,
+    sample_table,
+    samples,
+    table,
+)
 from nncourse.homework.practice.parts import classes, some_samples
 from nncourse.homework.practice.sheet import Sheet, as_classes, as_table, gap, squared_distances
 from nncourse.search.index import NeighborIndex
@@ -31,14 +40,14 @@ def pose(X: ArrayLike, y: ArrayLike, k: int = 3) -> Sheet:
     X = as_table(X, "X")
     codes = as_classes(y, len(X))
     distances, voters = NeighborIndex(X).query(None, k)
-    votes = voting.tally(codes[voters], np.ones(voters.shape), codes.max() + 1)
+    votes = voting.tally(codes[voters], np.ones(voters.shape), int(codes.max()) + 1)
     verdicts, kept = voting.winners(votes, codes[voters]), codes[:0]
     if (verdicts == codes).any():  # or wilson_edit refuses to leave nothing
         with warnings.catch_warnings(action="ignore", category=LostClassWarning):
             kept = wilson_edit(X, codes, k)
     dropped = np.setdiff1d(np.arange(len(X)), kept)
 
-    setting = [
+    setting: list[Block] = [
         tr(t"Edit these samples by Wilson's rule, with $k = {k}$ and the Euclidean distance."),
         sample_table(X, codes),
         *sketch(X, tr("The samples"), codes=codes),
