@@ -47,7 +47,7 @@ def show_optimism(
     for ax, (name, mistakes) in zip(axes[0], wrong.items()):
         mistakes = np.asarray(mistakes)
         errors = [mistakes[rows].mean() for rows in parts.values()]
-        ax.barh(range(3), errors, color=[GRAY, GRAY, BLUE], height=0.6, tick_label=list(parts))
+        ax.barh(list(parts), errors, color=[GRAY, GRAY, BLUE], height=0.6)
         low, high = lab.interval(mistakes[held_out])
         ax.plot([low, high], [2, 2], "|-", color=INK, lw=1.2)
         for row, (error, end) in enumerate(zip(errors, [*errors[:2], high])):

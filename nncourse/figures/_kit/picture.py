@@ -83,6 +83,8 @@ class Picture:
 
 def lay_out(figure: Figure) -> None:
     """Choose the fonts, then fix the margins. Equal-scale axes can take a few rounds to settle."""
+    for ax in figure.axes:  # a category gets its label only when someone asks for it
+        ax.get_xticklabels(), ax.get_yticklabels()
     choose_fonts([figure])
     engine = figure.get_layout_engine()
     for _ in range(4 if engine else 0):
