@@ -32,13 +32,13 @@ from nncourse.search.norms import norm
 seeds = st.integers(0, 2**32 - 1)
 
 
-@pytest.fixture(params=["tree", "scan", "cells", "projection"], scope="class")
+@pytest.fixture(params=["tree", "scan", "full", "cells", "projection"], scope="class")
 def engine(request):
     """Force one engine, even on jobs so small that none would run."""
 
     def engine_for(screen, *_):
         X, p = screen.points, screen.p
-        if request.param in ("tree", "scan"):
+        if request.param in ("tree", "scan") or (request.param == "full" and screen.metric.p == 2):
             return getattr(screen, request.param)
         if request.param == "projection" and p == 2:  # any axes must do, and any centers
             return Projection(X, X[0], np.linalg.qr(X[: max(X.shape[1] - 2, 1)].T)[0])
@@ -255,6 +255,16 @@ def test_few_distances_are_measured_exactly(monkeypatch, far, gap):
     measured.clear()
     nn.NeighborIndex(X).neighbors(None, 5)
     assert 0 < sum(measured) < 4000 * (4 if gap in (999_999, 1e15) else 0.5)  # an outlier asks all
+
+
+@pytest.mark.parametrize(("n", "d", "code", "most"), [(5, 400, 0, 1), (6000, 30, 999_999, 1500)])
+def test_few_samples_and_far_queries_do_not_measure_every_row(n, d, code, most):
+    X, Q = np.split(np.random.default_rng(0).random((n + 20, d)), [n])
+    Q[:, 3] += code
+    with patch.object(Metric, "between", autospec=True, side_effect=Metric.between) as asked:
+        rows = nn.NeighborIndex(X).neighbors(Q, 2)
+    assert_array_equal(rows, cdist(Q, X).argsort()[:, :2])
+    assert sum(call.args[1][..., 0].size for call in asked.call_args_list) < most * len(Q)
 
 
 @given(

@@ -13,7 +13,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 from threadpoolctl import ThreadpoolController
 
-from nncourse._support.blocks import on_one_thread
+from nncourse._support.blocks import BLOCK_SIZE, on_one_thread
 from nncourse._support.types import Floats, Integers
 from nncourse.search._fast.cells import Cells
 from nncourse.search._fast.selection import PANEL, Scorer, Selection
@@ -134,8 +134,7 @@ class ProductScan(Scan):
         for cell, rows in self.members.items():
             points = X.take(rows, 0) if cells else X
             table, free = free[: len(rows)], free[len(rows) :]
-            few = np.sort(points[:: 1 + len(points) // 24], axis=0)
-            origin = few[len(few) // 6 : len(few) - len(few) // 6].mean(axis=0)  # outliers aside
+            origin = _middle(points)
             squares = self.squares[rows] = _move(points, origin, table)
             table[:, -2], table[:, -1] = -0.5, (self.error - 1) / 2 * squares
             self.tables[cell] = origin, table
@@ -152,6 +151,32 @@ class ProductScan(Scan):
         widest = 6 * self.error * self.squares[rows].max(axis=1, keepdims=True) + 1e-26
         high = np.sqrt((scores + widest) / (1 - 4 * self.error))
         return Shortlist(np.sqrt(np.maximum(scores - 1e-26, 0)), high, rows)  # less underflow
+
+
+class FullProduct(ProductScan):
+    """The same in float64, all at once: for few samples, or where float32 is too coarse.
+
+    Its error is wide enough to cover the rounding of the true distance too.
+    """
+
+    length_for = Engine.length_for
+
+    def __init__(self, X: Floats):
+        self.origin, self.error = _middle(X), (X.shape[1] + 8) * 2.0**-50
+        self.X, self.batch = X - self.origin, max(BLOCK_SIZE // 2 // sum(X.shape), 32)
+        self.squares = np.vecdot(self.X, self.X)
+
+    def shortlist(self, Q: Floats, m: int) -> Shortlist:
+        Q = Q - self.origin
+        scores = (1 - self.error) * (np.vecdot(Q, Q)[:, None] + self.squares) - 2 * (Q @ self.X.T)
+        rows = scores.argpartition(m - 1)[:, :m]
+        rows = np.take_along_axis(rows, np.take_along_axis(scores, rows).argsort())
+        return self._bounds(np.take_along_axis(scores, rows), rows)
+
+
+def _middle(X: Floats) -> Floats:
+    few = np.sort(X[:: 1 + len(X) // 24], axis=0)
+    return few[len(few) // 6 : len(few) - len(few) // 6].mean(axis=0)  # outliers aside
 
 
 def _move(X: Floats, origin: Floats, table: np.ndarray) -> np.ndarray:

@@ -127,7 +127,6 @@ def in_order(distances: Floats, rows: Integers) -> Neighbors:
     descends = distances[:, 1:] <= distances[:, :-1]
     if descends.any():
         mixed = np.flatnonzero(descends.any(axis=1))
-        order = np.lexsort((rows[mixed], distances[mixed]))
-        distances[mixed] = distances[mixed[:, None], order]
-        rows[mixed] = rows[mixed[:, None], order]
+        pairs = np.sort(distances[mixed] + 1j * rows[mixed], stable=True)  # by real part first
+        distances[mixed], rows[mixed] = pairs.real, pairs.imag
     return distances, rows

@@ -7,7 +7,15 @@ import numpy as np
 from nncourse._support.blocks import on_one_thread
 from nncourse._support.types import Floats
 from nncourse.search._fast.cells import make_cells
-from nncourse.search._fast.engines import FAR, NEAR_ONE, Engine, Shortlist, Tree, make_scan
+from nncourse.search._fast.engines import (
+    FAR,
+    NEAR_ONE,
+    Engine,
+    FullProduct,
+    Shortlist,
+    Tree,
+    make_scan,
+)
 from nncourse.search._fast.projection import Projection, strong_axes
 from nncourse.search.metrics import Metric
 from nncourse.search.norms import unit_of
@@ -36,6 +44,10 @@ class Screen:
         return make_scan(self.points, self.p)
 
     @cached_property
+    def full(self) -> Engine:
+        return FullProduct(self.points)
+
+    @cached_property
     def cell_scan(self) -> Engine:
         cells = on_one_thread(lambda: make_cells(self.points, self.p))
         return make_scan(self.points, self.p, cells) if cells else self.scan
@@ -50,7 +62,10 @@ class Screen:
         n, d = self.points.shape
         if tree_pays(n, d, self.p) and m * m <= 100 * n:  # pykdtree keeps a list in time m²
             return self.tree
-        if m < 500 and (n_queries < 300 or n * n_queries < 2**21):
+        # Lists grow threefold while in doubt, so cells get a turn before float64 does.
+        if self.metric.p == 2 and (n <= 64 or m >= max(900, n / 25)):
+            return self.full
+        if m < 300 and (n_queries < 300 or n * n_queries < 2**21):
             return self.scan
         # A projection's whole list may need measuring, which is 100 times as slow as scanning.
         may_project = self.p == 2 and d >= 192 and n >= max(100 * m, 2000, 2**23 / n_queries)
