@@ -261,7 +261,8 @@ def test_bad_input_names_its_cause(call, message):
 def test_algorithms_load_no_plotting_or_notebook_library():
     program = (
         "import sys, nncourse as nn\n"
-        "for name in set(nn.__all__) - {'check', 'hint', 'solution', 'progress'}:\n"
+        "homework = {'check', 'hint', 'solution', 'progress', 'practice', 'mock_exam'}\n"
+        "for name in set(nn.__all__) - homework:\n"
         "    getattr(nn, name)\n"
         "print(sorted({'matplotlib', 'IPython'} & set(sys.modules)))"
     )
