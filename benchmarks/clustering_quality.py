@@ -8,10 +8,10 @@ import pandas as pd
 from sklearn.cluster import HDBSCAN
 from sklearn.metrics import adjusted_rand_score
 
-from benchmarks.clustering_sets import HARDER, HELD_OUT, OBVIOUS
+from benchmarks.clustering_sets import HARDER, HELD_OUT, OBVIOUS, VARIED
 from nncourse import NeighborFunctionClustering
 
-SYNTHETIC = {"obvious": OBVIOUS, "harder": HARDER, "held-out": HELD_OUT}
+SYNTHETIC = {"obvious": OBVIOUS, "harder": HARDER, "varied": VARIED, "held-out": HELD_OUT}
 DRAWS = 5
 METHODS = {
     **{rule: NeighborFunctionClustering(rule) for rule in ("auto", "witnesses", "lecture")},
@@ -42,7 +42,7 @@ def scores(X, y, noise):
 
 def main(argv=None):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", help="obvious, harder, held-out, or a folder of labeled CSV files")
+    parser.add_argument("sets", help=f"{', '.join(SYNTHETIC)}, or a folder of labeled CSV files")
     parser.add_argument("--noise", type=int, help="the label of rows to cluster but not to score")
     args = parser.parse_args(argv)
     sets = (

@@ -187,8 +187,67 @@ def forty_features(rng, n):
     return spread_centers(rng, 3, 40, 9)[y] + rng.normal(size=(n, 40)), y
 
 
-# These were written after the default rule was fixed. Replace them if you tune on them.
-HELD_OUT = dict.fromkeys(
+VARIED = dict.fromkeys(
     (many_clouds, skewed_clouds, bars, core_in_a_shell, two_helices, forty_features),
+    (50, 200, 1000, 3000),
+)
+
+
+def honeycomb(rng, n):
+    y = rng.integers(7, size=n)
+    return 6.5 * (y[:, None] > 0) * on_circle(y * np.pi / 3) + rng.normal(size=(n, 2)), y
+
+
+def nested_arcs(rng, n):
+    y = rng.choice(3, n, p=[0.2, 0.33, 0.47])
+    return (2 + 1.5 * y[:, None]) * on_circle(rng.uniform(0, 3, n)) + rng.normal(0, 0.14, (n, 2)), y
+
+
+def two_sheets(rng, n):
+    y, (u, v) = rng.integers(2, size=n), rng.uniform(0, 4, (2, n))
+    return np.c_[u, v, np.sin(u) / 2 + 1.5 * y] + rng.normal(0, 0.08, (n, 3)), y
+
+
+def face(rng, n):
+    y = rng.choice(3, n, p=[0.2, 0.2, 0.6])
+    mouth = 3 * on_circle(rng.uniform(3.4, 6, n)) + rng.normal(0, 0.15, (n, 2))
+    eyes = np.c_[3 * y - 1.5, np.ones(n)] + rng.normal(0, 0.35, (n, 2))
+    return np.where(y[:, None] == 2, mouth, eyes), y
+
+
+def tilted_ellipsoids(rng, n):
+    y = rng.integers(5, size=n)
+    shapes = rng.normal(0, 0.45, (5, 6, 6))
+    return spread_centers(rng, 5, 6, 7)[y] + np.matvec(shapes[y], rng.normal(size=(n, 6))), y
+
+
+def tight_and_loose(rng, n):
+    y = rng.integers(3, size=n)
+    centers, widths = np.array([[0, 0], [2.5, 0], [1, 8]]), np.array([[0.3], [0.4], [1.8]])
+    return centers[y] + widths[y] * rng.normal(size=(n, 2)), y
+
+
+def three_humps(rng, n):
+    y = rng.choice(3, n, p=[0.5, 0.3, 0.2])
+    return (6 * y + rng.normal(size=n))[:, None], y
+
+
+def one_banana(rng, n):
+    along = rng.normal(0, 1.5, n)
+    return np.c_[along, along**2 / 4] + rng.normal(0, 0.4, (n, 2)), np.zeros(n)
+
+
+# The default rule was not tuned on these. Replace them if you tune on them.
+HELD_OUT = dict.fromkeys(
+    (
+        honeycomb,
+        nested_arcs,
+        two_sheets,
+        face,
+        tilted_ellipsoids,
+        tight_and_loose,
+        three_humps,
+        one_banana,
+    ),
     (50, 200, 1000, 3000),
 )

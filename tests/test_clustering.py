@@ -16,8 +16,7 @@ from benchmarks import clustering_sets
 from nncourse.clustering import NeighborFunctionClustering as Clustering
 from nncourse.clustering import matrices, merge_tests
 from nncourse.clustering.ranks import Ranks
-from nncourse.clustering.terrain import survey
-from nncourse.clustering.valleys import needed_depth
+from nncourse.clustering.terrain import intrinsic_dimension, survey
 
 EIGHT = np.array([0, 10, 21, 31, 90, 200, 210, 230.0])[:, None]
 RULES = [{}, {"merge": "lecture"}, {"merge": 6}, {"n_clusters": 2}, {"merge": "witnesses"}]
@@ -218,6 +217,20 @@ def test_auto_finds_plain_clusters(data):
     assert adjusted_rand_score(data[1], Clustering().fit_predict(data[0])) == 1
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_auto_keeps_two_thick_interlocked_rings_whole(seed):
+    rng, ring = np.random.default_rng(seed), np.arange(1000) % 2
+    x, y = clustering_sets.on_circle(rng.uniform(0, 2 * np.pi, 1000)).T
+    X = np.c_[x + ring, y * ring, y * (1 - ring)] + rng.normal(0, 0.06, (1000, 3))
+    assert same_groups(Clustering().fit_predict(X), ring)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_auto_parts_noisy_moons_that_touch(seed):
+    X, y = make_moons(500, noise=0.1, random_state=seed)
+    assert adjusted_rand_score(y, Clustering().fit_predict(X)) > 0.9
+
+
 @pytest.mark.parametrize("family", clustering_sets.OBVIOUS, ids=lambda family: family.__name__)
 def test_auto_finds_obvious_clusters(family):
     sizes = [n for n in clustering_sets.OBVIOUS[family] if n <= 300]
@@ -245,7 +258,8 @@ def test_auto_equals_joining_all_cheap_links_from_the_highest_down(seed):
     X = make_blobs(200, centers=[[0, 0], [4, 0], [2, 5]], random_state=seed)[0]
     D, _, L = plain_matrices(X)
     terrain = survey(Ranks(X), np.ones(len(X)))
-    height = -terrain.dimension * np.log(np.sort(D)[:, 1 : terrain.k + 1].mean(axis=1))
+    k, dimension = terrain.k, intrinsic_dimension(Ranks(X), terrain.k)
+    height = -dimension * np.log(np.sort(D)[:, 1 : k + 1].mean(axis=1))
     np.testing.assert_allclose(terrain.heights, height - height.max(), atol=1e-7)
     upward = (terrain.t >= L) & (height[:, None] < height)
     assert sorted(zip(terrain.links.i, terrain.links.j)) == list(zip(*np.nonzero(upward)))
@@ -259,7 +273,14 @@ def test_auto_equals_joining_all_cheap_links_from_the_highest_down(seed):
         for j in np.flatnonzero(upward[i]):
             low, high = sorted(peak[[i, j]], key=height.__getitem__)
             smaller = min(np.sum(peak == low), np.sum(peak == high))
-            if smaller < 2 * np.log(len(X)) or height[low] - height[i] < needed_depth(terrain):
+            if low == high:
+                continue
+            around = [X[np.argsort(D[p])[: 1 + min(3 * k, len(X) // 4)]] for p in (low, high, i)]
+            variances = np.linalg.eigvalsh([np.cov(points.T) for points in around])
+            w = max(variances.sum(axis=1) / variances.max(axis=1))
+            assert max(map(terrain.roundness, (low, high, i))) == pytest.approx(w, abs=1e-6)
+            needed = (1.5 + max(1, 3 / w**2) * np.log(len(X) / k)) / np.sqrt(k)
+            if smaller < 2 * np.log(len(X)) or height[low] - height[i] < needed:
                 peak[peak == low] = high
     large = np.bincount(peak)[peak] >= terrain.least_size
     assert large.mean() > 0.9 and same_groups(Clustering().fit_predict(X)[large], peak[large])

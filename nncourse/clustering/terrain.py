@@ -20,9 +20,9 @@ class Terrain(NamedTuple):
     Each link costs at most t, and leads from its lower end i up to j.
     """
 
+    ranks: Ranks
     k: int
     t: int
-    dimension: float
     weights: Floats
     radii: Floats
     heights: Floats
@@ -32,6 +32,16 @@ class Terrain(NamedTuple):
     def least_size(self) -> float:
         """A cluster needs 2 ln N points, unless it lies far from all others."""
         return 2 * np.log(len(self.heights))
+
+    def roundness(self, point: int) -> float:
+        """The total variance around a point, over the variance along the main axis there.
+
+        It is near 1 on a band, even one that is thick enough to look flat from close by.
+        """
+        near = self.ranks.lists(np.array([point]), min(3 * self.k, self.ranks.n // 4)).indices
+        offsets = self.ranks.points[[point, *near]] - self.ranks.points[point]
+        spreads = np.linalg.svdvals(offsets - offsets.mean(axis=0))
+        return round(float(np.sum((spreads / spreads[0]) ** 2)), 6)
 
     def peaks(self, uphill: Links) -> Integers:
         """The point at which each point's climb ends."""
@@ -73,7 +83,7 @@ def survey(ranks: Ranks, weights: Floats) -> Terrain:
     heights = np.round(heights - heights.max(), 8)  # so that the unit cannot break a tie
     parts = _upward_links(listed, places, t, heights)
     del listed, places  # the largest arrays; free them before the links are put together
-    return Terrain(k, t, dimension, weights, radii, heights, Links(*np.hstack(parts)))
+    return Terrain(ranks, k, t, weights, radii, heights, Links(*np.hstack(parts)))
 
 
 def _upward_links(listed: Integers, places: Integers, t: int, heights: Floats) -> list[Integers]:

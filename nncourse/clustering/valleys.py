@@ -43,7 +43,7 @@ def find_clusters(points: Floats, weights: Floats) -> Grouping:
             part = ranks if len(members) == ranks.n else Ranks(points[members])
             terrain = survey(part, weights[members])
             uphill = climb(terrain)
-            labels[members] = members[_between_valleys(part, terrain, uphill)]
+            labels[members] = members[_between_valleys(terrain, uphill)]
             links += Links(members[uphill.i], members[uphill.j], uphill.loss)
             t = max(t, terrain.t)
     if strays.any():
@@ -51,19 +51,19 @@ def find_clusters(points: Floats, weights: Floats) -> Grouping:
     return Grouping(labels, links, t)
 
 
-def needed_depth(terrain: Terrain) -> float:
+def needed_depth(terrain: Terrain, roundness: float) -> float:
     """How deep a valley must be to part two hills.
 
     Chance alone moves a height by about 1/√k. More points give it more tries, above all along a
-    curve, where there is no way around a dip.
+    band, where there is no way around a dip.
     """
     n, k = len(terrain.heights), terrain.k
-    return (1.5 + 2 * log(n / k) / min(terrain.dimension, 2)) / sqrt(k)
+    return (1.5 + max(1, 3 / roundness**2) * log(n / k)) / sqrt(k)
 
 
 def weigh_valleys(terrain: Terrain, hills: Integers) -> Iterator[Valley]:
     """Test the passes from the highest down. Two hills become one unless depth ≥ needed."""
-    height, enough = terrain.heights, needed_depth(terrain)
+    height, least = terrain.heights, needed_depth(terrain, roundness=np.inf)
     size, joined_to = np.bincount(hills, terrain.weights), np.arange(len(hills))
 
     def summit(peak: int) -> int:
@@ -77,16 +77,18 @@ def weigh_valleys(terrain: Terrain, hills: Integers) -> Iterator[Valley]:
         if low == high:
             continue
         are_large = min(size[low], size[high]) >= terrain.least_size
-        depth, needed = height[low] - height[saddle], enough if are_large else np.inf
+        depth, needed = height[low] - height[saddle], least if are_large else np.inf
+        if depth >= needed:  # only now can it matter whether all three lie on a band
+            needed = needed_depth(terrain, max(map(terrain.roundness, (low, high, saddle))))
         yield Valley(high, low, saddle, depth, needed)
         if depth < needed:
             joined_to[low] = high
             size[high] += size[low]
 
 
-def _between_valleys(ranks: Ranks, terrain: Terrain, uphill: Links) -> Integers:
+def _between_valleys(terrain: Terrain, uphill: Links) -> Integers:
     """A label below N for each point: hills joined across their shallow valleys."""
-    hills = terrain.peaks(uphill)
+    ranks, hills = terrain.ranks, terrain.peaks(uphill)
     shallow = (v[:2] for v in weigh_valleys(terrain, hills) if v.depth < v.needed)
     high, low = np.fromiter(shallow, (np.intp, 2)).T
     groups = Links(high, low, np.zeros_like(low)).clusters(ranks.n)[hills]
