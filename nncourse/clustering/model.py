@@ -10,6 +10,7 @@ from sklearn.utils.validation import validate_data
 
 from nncourse._support.checks import as_count
 from nncourse._support.estimator import estimator_samples
+from nncourse._support.language import tr
 from nncourse._support.types import Integers
 from nncourse.clustering import heaps, rules
 from nncourse.clustering.links import Grouping, Links, renumber
@@ -130,22 +131,28 @@ def _as_rule(merge: str | float) -> str | float:
     is_number = isinstance(merge, Real) and not isinstance(merge, bool)
     if not (float(merge) >= 0 if is_number else str(merge) in ("auto", "lecture", "witnesses")):
         raise ValueError(
-            'merge must be "auto", "lecture", "witnesses" or a threshold of 0 or more, '
-            f"but it is {merge!r}."
+            tr(
+                t'merge must be "auto", "lecture", "witnesses" or a threshold of 0 or more, '
+                t"but it is {merge!r}."
+            )
         )
     return merge
 
 
 def _check_reading(within: str, is_lecture: bool, n: int) -> None:
     if str(within) not in ("links", "pairs"):
-        raise ValueError(f'within must be "links" or "pairs", but it is {within!r}.')
+        raise ValueError(tr(t'within must be "links" or "pairs", but it is {within!r}.'))
     if within == "pairs" and not is_lecture:
         raise ValueError(
-            'within="pairs" is a reading of the lecture\'s step 5. '
-            'Give merge="lecture" with it, and no n_clusters.'
+            tr(
+                'within="pairs" is a reading of the lecture\'s step 5. '
+                'Give merge="lecture" with it, and no n_clusters.'
+            )
         )
     if within == "pairs" and n > LARGEST_MATRIX:
         raise ValueError(
-            f'within="pairs" needs the loss of every pair, so it is for up to {LARGEST_MATRIX} '
-            f'distinct points, but X has {n}. Give fewer rows, or use within="links".'
+            tr(
+                t'within="pairs" needs the loss of every pair, so it is for up to {LARGEST_MATRIX} '
+                t'distinct points, but X has {n}. Give fewer rows, or use within="links".'
+            )
         )

@@ -12,6 +12,7 @@ from scipy.spatial.distance import cdist
 
 from nncourse._support.blocks import row_blocks
 from nncourse._support.checks import as_samples
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers, Neighbors
 from nncourse.clustering.links import Links
 from nncourse.search.copies import Copies
@@ -60,8 +61,10 @@ def matrices(X: ArrayLike) -> Matrices:
     n = len(points)
     if n > LARGEST_MATRIX:
         raise ValueError(
-            f"The matrices are for up to {LARGEST_MATRIX} distinct points, but X has {n}. "
-            "Give fewer rows. NeighborFunctionClustering itself needs no matrices."
+            tr(
+                t"The matrices are for up to {LARGEST_MATRIX} distinct points, but X has {n}. "
+                t"Give fewer rows. NeighborFunctionClustering itself needs no matrices."
+            )
         )
     distances, neighbors = NeighborIndex(points).query(points, n)
     D, M = np.empty((n, n)), np.empty((n, n), np.intp)

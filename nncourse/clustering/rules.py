@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from nncourse._support.language import tr
 from nncourse._support.types import Integers
 from nncourse.clustering import heaps, lecture, witnesses
 from nncourse.clustering.links import Grouping, Links, renumber
@@ -68,6 +69,8 @@ def _step_4_without_far_ties(ranks: Ranks) -> Links:
 def refuse_more_clusters(wanted: int | None, count: int) -> None:
     if wanted is not None and wanted > count:
         raise ValueError(
-            f"n_clusters = {wanted}, but the number of initial clusters is {count}, and merging "
-            f"only makes fewer. Ask for at most {count}."
+            tr(
+                t"n_clusters = {wanted}, but the number of initial clusters is {count}, and "
+                t"merging only makes fewer. Ask for at most {count}."
+            )
         )

@@ -7,6 +7,7 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 from sklearn.metrics import adjusted_rand_score
 
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers, Labeled
 from nncourse.clustering import NeighborFunctionClustering
 from nncourse.clustering.ranks import Ranks
@@ -16,7 +17,7 @@ from nncourse.clustering.witnesses import hear_witnesses
 from nncourse.figures._kit.picture import Picture
 from nncourse.figures._kit.slider import Control, Slider
 from nncourse.figures._kit.style import GRAY, INK, ORANGE, RED, as_text, new_figure
-from nncourse.figures.links import count_of, draw_clusters, draw_links, window
+from nncourse.figures.links import both_titles, count_of, draw_clusters, draw_links, window
 
 Method = Callable[[Floats, int], Integers]  # from the points and the true cluster count to labels
 
@@ -28,9 +29,10 @@ def show_clusters(X: ArrayLike, model: NeighborFunctionClustering, title: str) -
     plane.frame(ax)
     draw_links(ax, plane.X, [*model.links_, *(merge.link for merge in model.merges_)])
     draw_clusters(ax, plane.X, model.labels_)
-    finding = f"{title}: {count_of(model.labels_)}"
+    clusters = count_of(model.labels_)
+    finding = tr(t"{title}: {clusters}")
     ax.set_title(as_text(finding))
-    return Picture.of(figure, f"Points and links, colored by cluster. {finding}.")
+    return Picture.of(figure, tr(t"Points and links, colored by cluster. {finding}."))
 
 
 def threshold_slider(X: Floats, thresholds: list[int], start: int) -> Slider:
@@ -39,21 +41,22 @@ def threshold_slider(X: Floats, thresholds: list[int], start: int) -> Slider:
     figure, (left, right) = new_figure(2, size=(9, 3.7), width_ratios=[2, 1])
     window(X).frame(left)
     right.plot(thresholds, [model.n_clusters_ for model in models.values()], ".-", color=GRAY)
-    right.set(xscale="log", yscale="log", xlabel="threshold t", ylabel="number of clusters")
+    right.set(xscale="log", yscale="log", xlabel=tr("threshold t"), ylabel=tr("number of clusters"))
     for axis, ticks in [(right.xaxis, [1, 3, 10, 30, 100]), (right.yaxis, [1, 2, 5, 10, 30, 100])]:
         axis.set_ticks(ticks, map(str, ticks))
     right.minorticks_off()
-    right.set_title("Look for a long flat stretch")
+    right.set_title(tr("Look for a long flat stretch"))
 
     def draw(t: int) -> str:
         labels = models[t].labels_
         draw_links(left, X, [*models[t].links_, *(merge.link for merge in models[t].merges_)])
         draw_clusters(left, X, labels, size=16)
         right.plot(t, models[t].n_clusters_, "o", color=RED, ms=9)
-        left.set_title(f"t = {t}: {count_of(labels)}")
-        return f"Clusters, and their number against the threshold. {left.get_title('left')}."
+        clusters = count_of(labels)
+        left.set_title(finding := tr(t"t = {t}: {clusters}"))
+        return tr(t"Clusters, and their number against the threshold. {finding}.")
 
-    return Slider(figure, draw, t=Control("threshold t", thresholds, start))
+    return Slider(figure, draw, t=Control(tr("threshold t"), thresholds, start))
 
 
 def show_witnesses(X: Floats) -> Picture:
@@ -69,12 +72,14 @@ def show_witnesses(X: Floats) -> Picture:
         ax.label_outer()
     draw_links(left, X, pairs[kept], color=INK, lw=0.5)
     draw_links(left, X, pairs[~kept], color=ORANGE, lw=1.2, zorder=1)
-    left.set_title(f"{np.sum(~kept)} of the {len(kept)} links with α ≤ {t} are dropped")
+    dropped, total, clusters = np.sum(~kept), len(kept), count_of(labels)
+    left.set_title(tr(t"{dropped} of the {total} links with α ≤ {t} are dropped"))
     draw_clusters(right, X, labels, size=16)
-    right.set_title(f"The result: {count_of(labels)}")
+    right.set_title(tr(t"The result: {clusters}"))
     marks = [Line2D([], [], color=INK, lw=0.5), Line2D([], [], color=ORANGE, lw=1.2)]
-    figure.legend(marks, ["kept", "too few witnesses"], loc="outside lower center", ncols=2)
-    return Picture.of(figure, f"{left.get_title('left')}. {right.get_title('left')}.")
+    names = [tr("kept", "link"), tr("too few witnesses")]
+    figure.legend(marks, names, loc="outside lower center", ncols=2)
+    return Picture.of(figure, both_titles(left, right))
 
 
 def show_valley(X: Floats) -> Picture:
@@ -89,20 +94,28 @@ def show_valley(X: Floats) -> Picture:
     window(X).frame(left)
     draw_links(left, X, np.column_stack([uphill.i, uphill.j]))
     draw_clusters(left, X, hills, size=14)
-    left.plot(*X[peaks].T, "*", color=INK, mec="white", ms=13, zorder=4, label="peak")
-    left.set_title(f"The climbs end at {len(peaks)} peaks")
+    left.plot(*X[peaks].T, "*", color=INK, mec="white", ms=13, zorder=4, label=tr("peak"))
+    left.set_title(tr(t"The climbs end at {len(peaks)} peaks"))
 
     profile = np.column_stack([X[:, 0], heights])
     draw_clusters(right, profile, NeighborFunctionClustering().fit_predict(X), size=14)
     tops = profile[[valley.high_peak, valley.low_peak]]
     right.plot(*tops.T, "*", color=INK, mec="white", ms=13, zorder=4)
-    right.plot(*profile[valley.saddle], "o", color=RED, mec="white", ms=9, zorder=4, label="pass")
+    right.plot(
+        *profile[valley.saddle],
+        "o",
+        color=RED,
+        mec="white",
+        ms=9,
+        zorder=4,
+        label=tr("pass", "between hills"),
+    )
     level = heights[valley.low_peak] - valley.needed
-    right.axhline(level, color=INK, ls="--", lw=1, label="a pass below this line parts them")
-    right.set(xlabel="$x_1$", ylabel="height (log density)")
-    right.set_title(f"The valley is {valley.depth:.2f} deep, and needs {valley.needed:.2f}")
+    right.axhline(level, color=INK, ls="--", lw=1, label=tr("a pass below this line parts them"))
+    right.set(xlabel="$x_1$", ylabel=tr("height (log density)"))
+    right.set_title(tr(t"The valley is {valley.depth:.2f} deep, and needs {valley.needed:.2f}"))
     figure.legend(loc="outside lower center", ncols=3)
-    return Picture.of(figure, f"{left.get_title('left')}. {right.get_title('left')}.")
+    return Picture.of(figure, both_titles(left, right))
 
 
 def show_comparison(sets: dict[str, Labeled], methods: dict[str, Method], title: str) -> Picture:
@@ -119,8 +132,9 @@ def show_comparison(sets: dict[str, Labeled], methods: dict[str, Method], title:
             ax.set(xticks=[], yticks=[], xlabel=f"ARI {score}")
             ax.set_aspect("equal", adjustable="datalim")
             ax.spines[:].set_visible(True)
-            words.append(f"{name}, {method}: {score}")
+            words.append(tr(t"{name}, {method}: {score}"))
     for ax, method in zip(axes[0], methods):
         ax.set_title(as_text(method), size=10)
     figure.suptitle(as_text(title))
-    return Picture.of(figure, f"{title}. Adjusted Rand indices: {'; '.join(words)}.")
+    scores = "; ".join(words)
+    return Picture.of(figure, tr(t"{title}. Adjusted Rand indices: {scores}."))

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from nncourse._support.language import tr, tr_plural
 from nncourse._support.types import Floats, Integers
 from nncourse.figures._kit.style import COLORS, GRAY, INK, MARKERS, class_style, tint
 from nncourse.figures.plane import Plane
@@ -20,7 +21,13 @@ def window(X: ArrayLike, reach: ArrayLike | None = None) -> Plane:
 
 def count_of(labels: Integers) -> str:
     count = len(set(labels) - {-1})
-    return f"{count} cluster{'s' * (count != 1)}"
+    return tr_plural(t"{count} cluster", t"{count} clusters", count)
+
+
+def both_titles(*panels: Axes) -> str:
+    """The titles of two panels, as two sentences for the alt text."""
+    first, second = (ax.get_title("left") for ax in panels)
+    return tr(t"{first}. {second}.")
 
 
 def by_size(labels: Integers) -> Integers:

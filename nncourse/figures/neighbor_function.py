@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from nncourse._support.checks import as_samples
+from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers
 from nncourse.clustering import NeighborFunctionClustering, matrices
 from nncourse.figures._kit.picture import Picture
@@ -15,6 +16,7 @@ from nncourse.figures._kit.slider import Control, Slider
 from nncourse.figures._kit.style import BLUE, INK, ORANGE, RED, as_text, new_figure, tint
 from nncourse.figures.links import (
     MOST_NUMBERED,
+    both_titles,
     count_of,
     draw_clusters,
     draw_links,
@@ -36,10 +38,10 @@ def show_line(X: ArrayLike, title: str, model: NeighborFunctionClustering | None
         middle = (x[i] + x[j]) / 2
         ax.add_patch(Arc((middle, 0), abs(x[i] - x[j]), 1.2, theta2=180, **LINK))
         ax.text(middle, 0.68, f"α = {loss}", ha="center")
-    ax.set(xticks=x, yticks=[], ylim=(-0.3, 0.3 if model is None else 1), xlabel="position")
+    ax.set(xticks=x, yticks=[], ylim=(-0.3, 0.3 if model is None else 1), xlabel=tr("position"))
     ax.spines["left"].set_visible(False)
     ax.set_title(as_text(title))
-    return Picture.of(figure, f"{len(x)} numbered points on a line. {title}.")
+    return Picture.of(figure, tr(t"{len(x)} numbered points on a line. {title}."))
 
 
 def show_matrices(X: ArrayLike) -> Picture:
@@ -47,12 +49,12 @@ def show_matrices(X: ArrayLike) -> Picture:
     _, M, L = matrices(X)
     figure, axes = new_figure(2, size=(9, 4.2))
     panels = [
-        (M, M == 1, BLUE, "M: column j ranks the neighbors of j\n(shaded: the nearest)"),
+        (M, M == 1, BLUE, tr("M: column j ranks the neighbors of j\n(shaded: the nearest)")),
         (
             L,
             L.min(axis=1, keepdims=True) == L,
             ORANGE,
-            "L is symmetric\n(shaded: least in its row)",
+            tr("L is symmetric\n(shaded: least in its row)"),
         ),
     ]
     for ax, (matrix, marked, color, title) in zip(axes, panels):
@@ -60,7 +62,7 @@ def show_matrices(X: ArrayLike) -> Picture:
         for (i, j), value in np.ndenumerate(matrix):
             ax.text(j, i, value, ha="center", va="center", alpha=0.45 if i == j else 1)
         ax.set(xticks=range(len(L)), yticks=range(len(L)), xlabel="j", ylabel="i", title=title)
-    return Picture.of(figure, f"The rank matrix {M.tolist()} and the loss matrix {L.tolist()}.")
+    return Picture.of(figure, tr(t"The rank matrix {M.tolist()} and the loss matrix {L.tolist()}."))
 
 
 def pair_slider(X: Floats, i: int, j: int) -> Slider:
@@ -74,13 +76,18 @@ def pair_slider(X: Floats, i: int, j: int) -> Slider:
         for center, color, line in [(i, BLUE, "-"), (j, ORANGE, "--")]:
             ax.add_patch(Circle(X[center], D[i, j], fc=(color, 0.13), ec=color, ls=line, lw=1.5))
         draw_links(ax, X, [i, j], **LINK)
-        finding = f"{j} has rank {M[j, i]} for {i}, and {i} has rank {M[i, j]} for {j}"
-        finding += f": α = {M[j, i]} + {M[i, j]} − 2 = {L[i, j]}"
-        ax.set_title(finding if i != j else f"A point with itself: α is set to 2N = {L[i, i]}")
-        return f"Numbered points, and a circle around each end of a pair. {ax.get_title('left')}."
+        rank, back, loss = M[j, i], M[i, j], L[i, j]
+        total = f"α = {rank} + {back} − 2 = {loss}"
+        finding = tr(t"{j} has rank {rank} for {i}, and {i} has rank {back} for {j}: {total}")
+        if i == j:
+            finding = tr(t"A point with itself: α is set to 2N = {loss}")
+        ax.set_title(finding)
+        return tr(t"Numbered points, and a circle around each end of a pair. {finding}.")
 
     rows = range(len(X))
-    return Slider(figure, draw, i=Control("point i", rows, i), j=Control("point j", rows, j))
+    return Slider(
+        figure, draw, i=Control(tr("point i"), rows, i), j=Control(tr("point j"), rows, j)
+    )
 
 
 def _draw_after(ax: Axes, X: Floats, model: NeighborFunctionClustering, step: int) -> Integers:
@@ -96,19 +103,25 @@ def _draw_after(ax: Axes, X: Floats, model: NeighborFunctionClustering, step: in
 
 
 def _link_legend() -> list[Line2D]:
-    return [Line2D([], [], label="link of step 4", **LINK), Line2D([], [], label="merge", **MERGE)]
+    return [
+        Line2D([], [], label=tr("link of step 4"), **LINK),
+        Line2D([], [], label=tr("merge"), **MERGE),
+    ]
 
 
 def show_experiment(X: Floats) -> Picture:
     """Numbered points with their links, after step 4 and after step 5."""
     model = NeighborFunctionClustering("lecture").fit(X)
     figure, axes = new_figure(rows=2, size=(6.4, 7.8))
-    for ax, name, step in zip(axes, ["linking", "merging"], [0, len(model.merges_)]):
+    for ax, step in zip(axes, [0, len(model.merges_)]):
         window(X).frame(ax)
-        ax.set_title(f"After {name}: {count_of(_draw_after(ax, X, model, step))}")
+        _draw_after(ax, X, model, step)
+    initial, final = count_of(model.initial_labels_), count_of(model.labels_)
+    axes[0].set_title(tr(t"After linking: {initial}"))
+    axes[1].set_title(tr(t"After merging: {final}"))
     figure.legend(handles=_link_legend(), loc="outside lower center", ncols=2)
-    titles = ". ".join(ax.get_title("left") for ax in axes)
-    return Picture.of(figure, f"{len(X)} numbered points with their links. {titles}.")
+    titles = both_titles(*axes)
+    return Picture.of(figure, tr(t"{len(X)} numbered points with their links. {titles}"))
 
 
 def merge_slider(X: Floats) -> Slider:
@@ -124,18 +137,23 @@ def merge_slider(X: Floats) -> Slider:
 
     def draw(step: int) -> str:
         labels = _draw_after(ax, X, model, step)
-        event = "After step 4" + ". Each link shows its loss, unless that is 0" * has_room
+        event = (
+            tr("After step 4. Each link shows its loss, unless that is 0")
+            if has_room
+            else tr("After step 4")
+        )
         if step > 0:
             _, _, gamma, limit, (i, j) = model.merges_[step - 1]
             _write_loss(ax, X[[i, j]], gamma, RED)
-            event = f"Merge {step}, by points {i} and {j}: γ = {gamma} ≤ max(a) = {limit}"
-        state = count_of(labels)
+            event = tr(t"Merge {step}, by points {i} and {j}: γ = {gamma} ≤ max(a) = {limit}")
+        state = clusters = count_of(labels)
         if step == len(model.merges_) and model.n_clusters_ > 1:
-            state += f". Stop: no pair passes, the least γ is {L[labels[:, None] != labels].min()}"
+            least = L[labels[:, None] != labels].min()
+            state = tr(t"{clusters}. Stop: no pair passes, the least γ is {least}")
         ax.set_title(f"{event}\n{state}")
-        return f"Numbered points with their links. {event}. {state}."
+        return tr(t"Numbered points with their links. {event}. {state}.")
 
-    return Slider(figure, draw, step=Control("merges made", range(len(model.merges_) + 1), 0))
+    return Slider(figure, draw, step=Control(tr("merges made"), range(len(model.merges_) + 1), 0))
 
 
 def _write_loss(ax: Axes, ends: Floats, loss: int, color: str) -> None:
@@ -154,16 +172,19 @@ def distance_slider(X: Floats, lengths: list[float], start: float) -> Slider:
         ax.label_outer()
     draw_links(right, X, [*model.links_, *(merge.link for merge in model.merges_)])
     draw_clusters(right, X, model.labels_)
-    right.set_title(f"The lecture's rule: {count_of(model.labels_)}")
+    clusters = count_of(model.labels_)
+    right.set_title(tr(t"The lecture's rule: {clusters}"))
 
     def draw(length: float) -> str:
         labels = fcluster(tree, length, "distance")
         draw_links(left, X, np.argwhere(np.triu(length >= D, 1)), lw=0.5)
         draw_clusters(left, X, labels)
-        left.set_title(f"Distance ≤ {length:g}: {count_of(labels)}")
-        return f"A dense and a sparse cloud. {left.get_title('left')}. {right.get_title('left')}."
+        clusters = count_of(labels)
+        left.set_title(tr(t"Distance ≤ {length:g}: {clusters}"))
+        titles = both_titles(left, right)
+        return tr(t"A dense and a sparse cloud. {titles}")
 
-    return Slider(figure, draw, length=Control("longest link", lengths, start))
+    return Slider(figure, draw, length=Control(tr("longest link"), lengths, start))
 
 
 def outlier_slider(X: Floats, height: float, positions: list[int], start: int) -> Slider:
@@ -177,7 +198,8 @@ def outlier_slider(X: Floats, height: float, positions: list[int], start: int) -
         model = NeighborFunctionClustering("lecture").fit(points)
         labels = _draw_after(ax, points, model, len(model.merges_))
         loss = model.link_losses_[model.links_[:, 1] == len(X)].min()
-        ax.set_title(f"The link of point {len(X)} costs α = {loss}: {count_of(labels)}")
-        return f"Numbered points with their links, and an outlier. {ax.get_title('left')}."
+        outlier, clusters = len(X), count_of(labels)
+        ax.set_title(finding := tr(t"The link of point {outlier} costs α = {loss}: {clusters}"))
+        return tr(t"Numbered points with their links, and an outlier. {finding}.")
 
-    return Slider(figure, draw, position=Control("outlier's position", positions, start))
+    return Slider(figure, draw, position=Control(tr("outlier's position"), positions, start))
