@@ -3,8 +3,8 @@
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.cluster import KMeans
 
 from nncourse._support.blocks import row_blocks
 from nncourse._support.checks import (
@@ -135,9 +135,15 @@ def _least(scores: np.ndarray, k: int) -> tuple[np.ndarray, Integers]:
 
 
 def _k_means(X: Floats, n_cells: int, random_state: int | None) -> Floats:
-    """Centers from a few rounds of k-means on some of the distinct samples."""
+    """Centers from ten rounds of k-means on some of the distinct samples.
+
+    The exact search settles ties by row number, so every machine finds the same centers.
+    """
     distinct = np.random.default_rng(random_state).permutation(Copies(X).first)
     some = X[distinct[: SAMPLES_PER_CENTER * n_cells]]
-    unit = unit_of(some)
-    k_means = KMeans(min(n_cells, len(some)), init=some[:n_cells] / unit, max_iter=10)
-    return unit * k_means.fit(some / unit).cluster_centers_
+    centers, unit = some[:n_cells], unit_of(some)
+    table = pd.DataFrame(some / unit)
+    for _ in range(10):
+        nearest = NeighborIndex(centers).neighbors(some)[:, 0]
+        centers = unit * table.groupby(nearest).mean().to_numpy()
+    return centers
