@@ -29,7 +29,7 @@ def _finish(figure: Figure, title: str, remark: str, alt: str) -> Picture:
     """The picture under its title, and under that any remark on what the test left out."""
     figure.suptitle(f"{title}\n{wrapped(remark, 80)}".strip())
     figure.set_figheight(figure.get_figheight() + 0.4 * bool(remark))
-    return Picture.of(figure, f"{alt} {remark}".strip())
+    return Picture.of(figure, joined(alt, remark))
 
 
 def show_optimism(

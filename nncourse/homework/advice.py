@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nncourse._support.language import mark, tr
+from nncourse._support.language import joined, mark, tr
 from nncourse.homework.exercise import Exercise, Function
 from nncourse.homework.forms import MALFORMED
 from nncourse.homework.trials import Trial, trials
@@ -102,7 +102,7 @@ def _general_advice(exercise: Exercise, answer: Any, expected: Any) -> str:
     if exercise.accepts is None:
         with suppress(*MALFORMED):
             if difference := exercise.form.difference(answer, expected):
-                return f"{difference} {tr(BY_HAND)}"
+                return joined(difference, tr(BY_HAND))
     shape, wanted = np.shape(answer), np.shape(expected)
     if shape == wanted:
         return tr(BY_HAND)

@@ -10,7 +10,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from nncourse._support.language import mark, tr
+from nncourse._support.language import joined, mark, tr
 from nncourse.homework.exercise import Exercise, Function, catalog
 from nncourse.homework.judge import Status, Verdict, judge
 
@@ -34,10 +34,10 @@ def check(function: Function) -> Verdict:
     _latest.pop(exercise.name, None)  # an interrupted check must not leave the old verdict
     verdict = judge(exercise, function)
     _latest[exercise.name] = verdict.status
-    offer = "" if verdict else " " + tr(t"For help, run `nn.hint({exercise.name})`.")
+    offer = "" if verdict else tr(t"For help, run `nn.hint({exercise.name})`.")
     color = STATUS_COLORS.get(verdict.status, Note.color)
     heading = tr(t"{exercise.name}: {verdict.status.word}.")
-    display(Note(heading, verdict.advice + offer, verdict.evidence, color))
+    display(Note(heading, joined(verdict.advice, offer), verdict.evidence, color))
     return verdict
 
 

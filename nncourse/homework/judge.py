@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
-from nncourse._support.language import tr
+from nncourse._support.language import joined, tr
 from nncourse.homework import watch
 from nncourse.homework.advice import advise
 from nncourse.homework.evidence import LONGEST_VALUE, evidence
@@ -93,7 +93,7 @@ def _describe_crash(error: BaseException, line: watch.Line | None) -> str:
     if line is None:
         return _what_happened(error, line)
     place = tr(t"Your code stopped at line {line.number}, `{line.text}`.")
-    return f"{place} {_what_happened(error, line)}"
+    return joined(place, _what_happened(error, line))
 
 
 def _what_happened(error: BaseException, line: watch.Line | None) -> str:

@@ -170,7 +170,7 @@ def merged_labels(L: np.ndarray, links: list[tuple[int, int]], initial: np.ndarr
     Take a_p over the links of p. Any numbers will do as labels.
 
     >>> demo_L = np.array([[8, 0, 2, 4], [0, 8, 1, 2], [2, 1, 8, 0], [4, 2, 0, 8]])
-    >>> merged_labels(demo_L, [(0, 1), (2, 3)], np.array([0, 0, 1, 1]))  # γ = 1 is above both a
+    >>> merged_labels(demo_L, [(0, 1), (2, 3)], np.array([0, 0, 1, 1]))  # γ = 1 > max(a_p, a_q)
     array([0, 0, 1, 1])
     """
     labels = initial.copy()
