@@ -8,6 +8,8 @@ import nncourse as nn
 
 # Each core already has a pytest process. Tests of threading set their own number.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# The tests start many Python processes, which would each compile the libraries anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(autouse=True)
