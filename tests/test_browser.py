@@ -59,9 +59,9 @@ def test_every_chapter_shows_its_pictures_and_formulas_before_it_runs(page, star
         notebook = Notebook(page, address)
         for path in NOTEBOOKS:
             notebook.open(f"notebooks/{path.name}")
-            expect(notebook.panel.locator("h1")).to_contain_text(
-                read(path).cells[0].source.splitlines()[0].removeprefix("# ")
-            )
+            title = read(path).cells[0].source.splitlines()[0].removeprefix("# ")
+            expect(notebook.panel.locator("h1")).to_contain_text([title], timeout=PATIENCE)
+            expect(notebook.panel).to_have_count(1)
             expect_pictures(notebook, path)
             prose = notebook.panel.locator(".jp-RenderedMarkdown")
             expect(prose.filter(has_text="$")).to_have_count(0, timeout=PATIENCE)  # all typeset

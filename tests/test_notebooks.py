@@ -4,6 +4,7 @@ import io
 import itertools
 import re
 import warnings
+from base64 import b64decode
 
 import nbformat
 import numpy as np
@@ -21,13 +22,14 @@ from tools.course import CHINESE_NOTEBOOKS, NOTEBOOKS, ROOT, read, run_cells
 pytestmark = pytest.mark.chapters
 
 
-@pytest.fixture(
-    scope="module",
-    params=NOTEBOOKS + CHINESE_NOTEBOOKS,
-    ids=lambda path: f"{path.parent.name}-{path.stem}",
-)
-def path(request):
-    return request.param
+def on(paths):
+    ids = [f"{path.parent.name}-{path.stem}" for path in paths]
+    return pytest.mark.parametrize("path", paths, ids=ids)
+
+
+on_every_notebook = on(NOTEBOOKS + CHINESE_NOTEBOOKS)
+# The editions share their code, so two Chinese chapters stand for the rest.
+on_the_solved_ones = on([*NOTEBOOKS, CHINESE_NOTEBOOKS[1], CHINESE_NOTEBOOKS[9]])
 
 
 @pytest.fixture(autouse=True)
@@ -36,13 +38,13 @@ def in_the_chapters_language(request, path):
         request.getfixturevalue("in_chinese")
 
 
-@pytest.fixture(scope="module")
-def solved(path, tmp_path_factory):
+@pytest.fixture
+def solved(path, tmp_path):
     """The cells' values when the notebook runs with the solutions filled in."""
     notebook = read(path)
     fill_solutions(notebook)
     with warnings.catch_warnings(action="error"):
-        return run_cells(notebook, tmp_path_factory.mktemp("course"))
+        return run_cells(notebook, tmp_path)
 
 
 def chapter(path):
@@ -51,6 +53,15 @@ def chapter(path):
 
 def prose(path):
     return "\n\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
+
+
+def stored_pictures(path):
+    outputs = [output for cell in read(path).cells for output in cell.get("outputs", [])]
+    return [
+        Picture(b64decode(output.data["image/png"]), output.metadata["image/png"]["alt"])
+        for output in outputs
+        if "image/png" in output.get("data", {})
+    ]
 
 
 def pixels(picture):
@@ -62,6 +73,7 @@ def is_cut_off(picture):
     return min(gray[[0, -1]].min(), gray[:, [0, -1]].min()) < 250
 
 
+@on_every_notebook
 def test_stored_form(path):
     notebook = read(path)
     nbformat.validate(notebook)
@@ -74,13 +86,13 @@ def test_stored_form(path):
     assert not [kind for o in outputs for kind in o.get("data", {}) if "widget" in kind]
 
 
-def test_every_figure_is_stored_with_alt_text(path, solved):
-    outputs = [output for cell in read(path).cells for output in cell.get("outputs", [])]
-    stored = [o.metadata["image/png"]["alt"] for o in outputs if "image/png" in o.get("data", {})]
-    assert len(stored) >= max(1, sum(isinstance(value, Picture | Slider) for value in solved))
-    assert all(stored)
+@on_every_notebook
+def test_stored_figures_are_whole_and_have_alt_text(path):
+    pictures = stored_pictures(path)
+    assert pictures and not [p for p in pictures if not p.alt or is_cut_off(p)]
 
 
+@on_every_notebook
 def test_links_lead_somewhere_in_a_students_copy(path, tmp_path):
     copy_course(tmp_path)
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose(path))
@@ -88,6 +100,7 @@ def test_links_lead_somewhere_in_a_students_copy(path, tmp_path):
     assert targets and not [target for target in targets if not (folder / target).exists()]
 
 
+@on_every_notebook
 def test_homework_cells_are_the_chapters_exercises(path):
     cells = list(homework_cells(read(path)))
     assert [exercise for _, exercise in cells] == [
@@ -101,23 +114,23 @@ def test_homework_cells_are_the_chapters_exercises(path):
     assert prose(path).count("<details>") >= (2 if is_lecture else 0)
 
 
-def test_solutions_pass_every_check(path, solved):
+@on_the_solved_ones
+def test_a_solved_chapter(path, solved):
     statuses = [value.status for value in solved if isinstance(value, Verdict)]
     assert statuses == ["right"] * len(list(homework_cells(read(path))))
-
-
-def test_no_figure_is_cut_off(solved):
     assert not [value for value in solved if isinstance(value, Picture) and is_cut_off(value)]
+    assert len(stored_pictures(path)) >= sum(isinstance(v, Picture | Slider) for v in solved)
+    with warnings.catch_warnings(action="error"):
+        for slider in (value for value in solved if isinstance(value, Slider)):
+            draw_at_the_ends_of_every_range(slider)
 
 
-@pytest.mark.filterwarnings("error")
-def test_sliders_draw_at_the_ends_of_every_range(solved):
-    for slider in (value for value in solved if isinstance(value, Slider)):
-        ends = {name: (c.values[0], c.values[-1]) for name, c in slider.controls.items()}
-        for corner in itertools.product(*ends.values()):
-            picture = slider.picture(**dict(zip(ends, corner)))
-            assert not is_cut_off(picture), picture
-        for name, values in ends.items():
-            low, high = (slider.picture(**{name: value}) for value in values)
-            assert low.png != high.png, f"{name} changes nothing in {low}"
-        assert np.array_equal(pixels(slider.picture()), pixels(slider.first_picture)), "leftovers"
+def draw_at_the_ends_of_every_range(slider):
+    ends = {name: (c.values[0], c.values[-1]) for name, c in slider.controls.items()}
+    for corner in itertools.product(*ends.values()):
+        picture = slider.picture(**dict(zip(ends, corner)))
+        assert not is_cut_off(picture), picture
+    for name, values in ends.items():
+        low, high = (slider.picture(**{name: value}) for value in values)
+        assert low.png != high.png, f"{name} changes nothing in {low}"
+    assert np.array_equal(pixels(slider.picture()), pixels(slider.first_picture)), "leftovers"

@@ -8,6 +8,7 @@ import argparse
 import ast
 import hashlib
 import re
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -103,7 +104,5 @@ if __name__ == "__main__":
     parser.add_argument("--stamp", nargs="+", type=Path, default=[], metavar="NOTEBOOK")
     for path in parser.parse_args().stamp:
         stamp(path)
-    for path in NOTEBOOKS:
-        found = faults(read(path), read(twin(path))) if twin(path).exists() else ["no twin"]
-        for fault in found:
-            print(f"{path.name}: {fault}")
+    found = [f"{p.name}: {fault}" for p in NOTEBOOKS for fault in faults(read(p), read(twin(p)))]
+    sys.exit("\n".join(found) or None)
