@@ -66,7 +66,7 @@ def report(path, *size):
         for _, exercise in homework_cells(read(path))
         for answer in [exercise.solution, *exercise.mistakes]
     ]
-    print(f"  slowest homework check: {max(checks) * 1e3:.0f} ms", flush=True)
+    print(f"  slowest homework check: {max(checks, default=0) * 1e3:.0f} ms", flush=True)
 
 
 def main(paths):
