@@ -230,6 +230,19 @@ def test_taps_show_the_frame_of_their_setting_from_disk(page, site, edition):
     expect_loaded(picture)
 
 
+def test_a_phone_splits_no_formula_or_chinese_word_in_a_table(page, address):
+    page.set_viewport_size(PHONE)
+    visit(page, address + "zh/notebooks/10_exam_practice.html")
+    count_lines = """elements => elements.map(element => {
+        const range = new Range();
+        range.selectNodeContents(element);
+        const boxes = element.matches("p") ? range.getClientRects() : element.getClientRects();
+        return new Set([...boxes].map(box => box.top)).size;
+    })"""
+    for selector in "mjx-math[breakable]", "p:text-is('坐标')":
+        assert set(page.locator(f"td {selector}:visible").evaluate_all(count_lines)) == {1}
+
+
 def test_a_step_finds_its_frame_already_fetched(page, address):
     requested = set()
     page.on("request", lambda request: requested.add(request.url))
@@ -284,9 +297,9 @@ def test_the_site_is_under_100_megabytes(site):
 @pytest.mark.parametrize(
     ("language", "name", "link", "expected"),
     [
-        ("en", "notebooks/01_a", "zh/01_a.ipynb", '<a href="../zh/notebooks/01_a.html">x</a>'),
-        ("zh", "notebooks/01_a", "../01_a.ipynb", '<a href="../../notebooks/01_a.html">x</a>'),
-        ("zh", "index", "README.md", '<a href="../index.html">x</a>'),
+        ("en", "notebooks/01_a", "zh/01_a.ipynb", ""),
+        ("zh", "notebooks/01_a", "../01_a.ipynb", ""),
+        ("zh", "index", "README.md", ""),
         ("zh", "notebooks/01_a", "../../docs/zh/files.md#格式", "[x](/docs/files.md#格式)"),
         ("zh", "notebooks/01_a", "../../docs/bounds.md#risk", "[x](/docs/bounds.md#risk)"),
         ("zh", "docs/bounds", "files.md#formats", "[x](/docs/files.md)"),
@@ -304,7 +317,7 @@ def test_links_between_the_editions(tmp_path, language, name, link, expected):
         (tmp_path / file).touch()
     editions = find_editions(tmp_path, [1])
     edition = next(edition for edition in editions if edition.language == language)
-    assert relink(f"[x]({link})", name, edition, editions)[0] == expected
+    assert relink(f"[x]({link})", name, edition)[0] == expected
 
 
 def test_a_norm_in_a_table_stays_a_norm():

@@ -50,7 +50,7 @@ def build_edition(edition, editions, extras, site, scratch):
             _copy(path, out / f"{page}.ipynb")
         else:
             text = path.read_text(encoding="utf-8")
-        text, files = relink(text, page, edition, editions)
+        text, files = relink(text, page, edition)
         for file in files:
             _copy(edition.course / file, source / file)
         (source / page).parent.mkdir(parents=True, exist_ok=True)

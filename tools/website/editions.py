@@ -76,11 +76,11 @@ def page_name(file):
     return "index" if name == "README" else name
 
 
-def relink(markdown, page, edition, editions):
+def relink(markdown, page, edition):
     """The page's text with links that suit the site, and the plain files that it refers to.
 
-    A link stays within the edition, unless it leads to the page's own twin. A link to a missing
-    file is left for Sphinx to report.
+    A link stays within the edition. One to the page's own twin is dropped, since every page has
+    a language switch. A link to a missing file is left for Sphinx to report.
     """
     source, files = edition.sources[page], set()
 
@@ -91,8 +91,7 @@ def relink(markdown, page, edition, editions):
         file = target.relative_to(edition.course)
         name = page_name(file)
         if name == page and target != source:
-            twin = next(other for other in editions if other.sources[page] == target)
-            return f'<a href="{edition.address_in(twin, page)}">{link["text"]}</a>'
+            return ""
         if name in edition.sources:
             # A translation has other headings than the page that the anchor was written for.
             anchor = link["anchor"] if target == edition.sources[name] else None
