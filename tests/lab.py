@@ -57,7 +57,7 @@ class Notebook:
         page.set_default_timeout(PATIENCE)
         page.goto(address)
         self.wait_for_kernel()
-        self.panel = page.locator(".jp-NotebookPanel:visible")
+        self.panel = page.locator(".jp-NotebookPanel:visible:not([style*='visibility: hidden'])")
         self.pictures = self.panel.locator(".jp-OutputArea-output img")
         self.sliders = self.panel.locator(".jp-CodeCell", has=page.locator(".nncourse-slider"))
         self.handles = self.panel.locator(".noUi-handle:visible")

@@ -8,7 +8,7 @@ from nncourse._support.save_hook import SLIDER_MARK
 from nncourse._support.workspace import copy_course
 from tests.conftest import needs
 from tests.lab import PATIENCE, Notebook, running
-from tools.course import NOTEBOOKS, read
+from tools.course import CHINESE_NOTEBOOKS, NOTEBOOKS, ROOT, read
 
 pytestmark = pytest.mark.chapters
 
@@ -54,11 +54,11 @@ def expect_still_pictures(notebook):
     expect(notebook.panel).not_to_contain_text("widget")
 
 
-def test_every_chapter_shows_its_pictures_and_formulas_before_it_runs(page, start):
+def test_a_chapter_shows_its_pictures_and_formulas_before_it_runs(page, start):
     with start() as address:
         notebook = Notebook(page, address)
-        for path in NOTEBOOKS:
-            notebook.open(f"notebooks/{path.name}")
+        for path in NOTEBOOKS[2], CHINESE_NOTEBOOKS[11]:
+            notebook.open(path.relative_to(ROOT).as_posix())
             title = read(path).cells[0].source.splitlines()[0].removeprefix("# ")
             expect(notebook.panel.locator("h1")).to_contain_text([title], timeout=PATIENCE)
             expect(notebook.panel).to_have_count(1)

@@ -7,8 +7,6 @@ from pathlib import Path
 
 import nbformat
 
-import nncourse as nn
-
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
 CHINESE_NOTEBOOKS = sorted(ROOT.glob("notebooks/zh/*.ipynb"))
@@ -30,8 +28,7 @@ def run_cells(notebook, scratch):
     folder = scratch / "notebooks" / ("zh" if "translates" in notebook.cells[0].metadata else "")
     folder.mkdir(parents=True)
     namespace, values = {"__name__": "__main__"}, []
-    with contextlib.chdir(folder), contextlib.ExitStack() as afterwards:
-        afterwards.callback(nn.set_language, "en")
+    with contextlib.chdir(folder):
         for cell in notebook.cells:
             if cell.cell_type == "code":
                 tree = ast.parse(cell.source)
