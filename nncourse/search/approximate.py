@@ -65,6 +65,7 @@ class CellIndex:
         """Distances and rows of the k nearest samples in each query's `probes` nearest cells.
 
         More cells are probed where those hold fewer than k samples. With all, the answer is exact.
+        Otherwise rounding decides between samples that tie for the k-th place.
         """
         Q, k = as_queries(Q, self.X.shape[1], self._columns), as_neighbor_count(k, len(self.X))
         if as_count(probes, "probes") >= self.n_cells:

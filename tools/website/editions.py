@@ -57,6 +57,7 @@ def find_editions(course, numbers=None):
         *(path for number, path in notebooks.items() if not numbers or number in numbers),
         *sorted(course.glob("docs/*.md")),
         *course.glob("data/*.md"),
+        *course.glob("CHANGELOG.md"),
     ]
     english = {page_name(file.relative_to(course)): file for file in files}
     editions = [Edition(course, "en", english)]
