@@ -1,7 +1,9 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 import nncourse as nn
 
@@ -12,6 +14,13 @@ settings.load_profile("seeded")
 @pytest.fixture
 def in_chinese():
     nn.set_language("zh")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = needs(shutil.which("chromium"), "chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 def needs(found, what):

@@ -1,23 +1,14 @@
-import shutil
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from nncourse._support.save_hook import SLIDER_MARK
 from nncourse._support.workspace import copy_course
-from tests.conftest import needs
 from tests.lab import PATIENCE, Notebook, running
-from tools.course import CHINESE_NOTEBOOKS, NOTEBOOKS, ROOT, read
+from tools.course import CHINESE_NOTEBOOKS, NOTEBOOKS, ROOT, read, stored_figures
 
 pytestmark = pytest.mark.chapters
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = needs(shutil.which("chromium"), "chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture
@@ -31,11 +22,6 @@ def start(tmp_path):
     return lambda *options: running(
         "nncourse", ["start", tmp_path / "我的 course", *options], tmp_path / "jupyter"
     )
-
-
-def stored_figures(path):
-    outputs = [output for cell in read(path).cells for output in cell.get("outputs", [])]
-    return [output for output in outputs if "image/png" in output.get("data", {})]
 
 
 def expect_pictures(notebook, path):

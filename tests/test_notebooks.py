@@ -17,7 +17,7 @@ from nncourse.figures._kit.slider import Slider
 from nncourse.homework.cells import BLANK, fill_solutions, homework_cells
 from nncourse.homework.exercise import catalog
 from nncourse.homework.judge import Verdict
-from tools.course import CHINESE_NOTEBOOKS, NOTEBOOKS, ROOT, read, run_cells
+from tools.course import CHINESE_NOTEBOOKS, NOTEBOOKS, ROOT, read, run_cells, stored_figures
 
 pytestmark = pytest.mark.chapters
 
@@ -56,11 +56,9 @@ def prose(path):
 
 
 def stored_pictures(path):
-    outputs = [output for cell in read(path).cells for output in cell.get("outputs", [])]
     return [
         Picture(b64decode(output.data["image/png"]), output.metadata["image/png"]["alt"])
-        for output in outputs
-        if "image/png" in output.get("data", {})
+        for output in stored_figures(path)
     ]
 
 

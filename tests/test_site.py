@@ -19,7 +19,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from bs4 import BeautifulSoup
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import nncourse as nn
 from nncourse._support.save_hook import SLIDER_MARK
@@ -28,7 +28,7 @@ from nncourse.figures._kit.style import new_figure
 from nncourse.homework.cells import homework_cells
 from tests.conftest import needs
 from tests.lab import PATIENCE
-from tools.course import ROOT, read
+from tools.course import ROOT, read, stored_figures
 
 pytest.importorskip("myst_parser", reason="needs `uv run --group site`")
 
@@ -85,13 +85,6 @@ def address(site):
         threading.Thread(target=server.serve_forever).start()
         yield f"http://127.0.0.1:{server.server_port}/course/"
         server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = needs(shutil.which("chromium"), "chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture
@@ -177,13 +170,12 @@ def test_a_page_is_small_typeset_and_fits_the_screen(page, address, edition, nam
 @each_chapter
 def test_a_chapter_has_all_that_its_notebook_has(site, edition, name):
     notebook, file = read(edition.sources[name]), site / file_of(edition, name)
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    article = parsed(file).article
-    stored = [o.metadata["image/png"]["alt"] for o in outputs if "image/png" in o.get("data", {})]
+    figures, article = stored_figures(edition.sources[name]), parsed(file).article
+    stored = [figure.metadata["image/png"]["alt"] for figure in figures]
     shown = [image["alt"] for image in article.select("img:not(details img)")]
     assert shown == stored
     assert len(article.select(".slider")) == sum(
-        SLIDER_MARK in output.get("metadata", {}) for output in outputs
+        SLIDER_MARK in figure.metadata for figure in figures
     )
     exercises = [exercise for _, exercise in homework_cells(notebook)]
     assert len(article.select("details.hint")) == sum(len(e.hints) for e in exercises)

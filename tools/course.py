@@ -22,6 +22,12 @@ def read(path):
     return nbformat.read(path, as_version=4)
 
 
+def stored_figures(path):
+    """The notebook's outputs that hold a picture."""
+    outputs = [output for cell in read(path).cells for output in cell.get("outputs", [])]
+    return [output for output in outputs if "image/png" in output.get("data", {})]
+
+
 def run_cells(notebook, scratch):
     """The value of each code cell's last line, when run in a copy of the course's folders."""
     shutil.copytree(ROOT / "data", scratch / "data")
