@@ -21,8 +21,8 @@ def clusters_of_rows(points: Floats, counts: Integers) -> Grouping:
     if n_rows >= 3 * n and n <= max(10, np.sqrt(n_rows)):  # a few heaps, each a cluster
         is_heap = counts >= 2
         labels, singles = np.arange(n), np.flatnonzero(~is_heap)
-        labels[singles] = Ranks(points).nearest(singles, among=np.flatnonzero(is_heap))
         if singles.size <= n / 2:
+            labels[singles] = Ranks(points).nearest(singles, among=np.flatnonzero(is_heap))
             return Grouping(labels, Links.none(), 0)
     return find_clusters(points, np.maximum(1, counts / np.median(counts)))
 

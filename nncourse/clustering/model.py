@@ -5,11 +5,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClusterMixin, clone
-from sklearn.utils.validation import validate_data
+from sklearn.base import BaseEstimator, ClusterMixin
 
 from nncourse._support.checks import as_count
-from nncourse._support.estimator import estimator_samples
+from nncourse._support.estimator import all_or_nothing, estimator_samples
 from nncourse._support.language import tr
 from nncourse._support.types import Integers
 from nncourse.clustering import heaps, rules
@@ -78,12 +77,13 @@ class NeighborFunctionClustering(ClusterMixin, BaseEstimator):
         self.n_clusters = n_clusters
         self.within = within
 
+    @all_or_nothing
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Cluster the rows of X, shape (N, d). y is ignored. A failed fit changes nothing."""
         rule = _as_rule(self.merge)
         wanted = None if self.n_clusters is None else as_count(self.n_clusters, "n_clusters")
         is_lecture = rule == "lecture" and wanted is None
-        samples = estimator_samples(clone(self), X, fitting=True)
+        samples = estimator_samples(self, X, fitting=True)
 
         # The rules see the distinct points in sorted order, so row order cannot settle a tie.
         copies = Copies(samples)
@@ -106,7 +106,6 @@ class NeighborFunctionClustering(ClusterMixin, BaseEstimator):
             found = rules.by_witnesses(Ranks(points))
         else:
             found = rules.by_threshold(Ranks(points), float(rule))
-        validate_data(self, X, skip_check_array=True)  # records the columns
         self._report(found, rows, point_of_row)
         return self
 

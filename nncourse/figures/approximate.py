@@ -25,7 +25,8 @@ from nncourse.figures._kit.style import (
     new_figure,
 )
 from nncourse.figures.centers import cell_walls
-from nncourse.figures.plane import Plane, mark_query
+from nncourse.figures.links import window
+from nncourse.figures.plane import mark_query
 from nncourse.search.approximate import CellIndex
 from nncourse.search.index import NeighborIndex
 
@@ -38,7 +39,7 @@ MISSED = SKIPPED | {"marker": "x", "ms": 6, "color": RED, "mew": 1.8}
 def _scene(X: Floats, x: ArrayLike, k: int) -> tuple[Figure, Axes, Integers]:
     """The samples, the query, and a ring around each of its k true neighbors."""
     figure, ax = new_figure(size=(7, 5))
-    Plane(X, np.zeros(len(X)), resolution=2).frame(ax)
+    window(X).frame(ax)
     truth = NeighborIndex(X).neighbors(np.atleast_2d(x), k)[0]
     ax.plot(*X.T, **SKIPPED)
     ax.plot(*X[truth].T, zorder=4, **FOUND)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from nncourse._support.checks import as_samples
+from nncourse._support.checks import as_samples, column_names
 from nncourse._support.labels import encode_labels
 from nncourse._support.language import tr
 from nncourse._support.types import Floats, Integers
@@ -23,7 +23,7 @@ def supply(X: ArrayLike, y: ArrayLike | None = None, name: str = "my_data") -> R
     """
     samples = as_samples(X)
     numbered = [f"x{j + 1}" for j in range(samples.shape[1])]
-    names = [str(column) for column in getattr(X, "columns", numbered)]
+    names = [str(column) for column in column_names(X) or numbered]
     if y is None:
         return Reading(name, samples, None, names, None, [])
     classes, codes = encode_labels(y, len(samples))

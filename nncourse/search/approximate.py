@@ -3,7 +3,6 @@
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from nncourse._support.blocks import row_blocks
@@ -15,7 +14,9 @@ from nncourse._support.checks import (
     column_names,
 )
 from nncourse._support.types import Floats, Integers, Neighbors
+from nncourse.search._fast.exact import in_order
 from nncourse.search.copies import Copies
+from nncourse.search.hierarchy import means
 from nncourse.search.index import NeighborIndex
 from nncourse.search.norms import norm, unit_of
 
@@ -100,8 +101,7 @@ class CellIndex:
         distances = np.empty(rows.shape)
         for block in row_blocks(len(Q), rows.shape[1] * Q.shape[1], 2**15):
             distances[block] = norm(self.X[rows[block]] - Q[block, None])
-        order = np.lexsort((rows, distances))
-        return np.take_along_axis(distances, order, 1), np.take_along_axis(rows, order, 1)
+        return in_order(distances, rows)
 
     @cached_property
     def _exact(self) -> NeighborIndex:
@@ -142,9 +142,8 @@ def _k_means(X: Floats, n_cells: int, random_state: int | None) -> Floats:
     """
     distinct = np.random.default_rng(random_state).permutation(Copies(X).first)
     some = X[distinct[: SAMPLES_PER_CENTER * n_cells]]
-    centers, unit = some[:n_cells], unit_of(some)
-    table = pd.DataFrame(some / unit)
+    centers = some[:n_cells]
     for _ in range(10):
         nearest = NeighborIndex(centers).neighbors(some)[:, 0]
-        centers = unit * table.groupby(nearest).mean().to_numpy()
+        centers = means(some, np.unique(nearest, return_inverse=True)[1])
     return centers

@@ -10,9 +10,11 @@ import lzma
 import os
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from nncourse._support.editions.matching import text_lines
 from nncourse._support.notebooks import Cell, parse_notebook
 
 RECORDS = ".nncourse"
@@ -32,6 +34,10 @@ class Original:
         cells = parse_notebook(content)["cells"] if file.suffix == ".ipynb" else []
         bare = [{key: cell[key] for key in ("id", "cell_type", "source")} for cell in cells]
         return cls(file.as_posix(), digest(content), bare)
+
+    @cached_property
+    def lines(self) -> set[str]:
+        return set(text_lines(self.cells))
 
 
 def digest(content: bytes) -> str:

@@ -147,11 +147,11 @@ class Update:
         lines = set(text_lines(notebook["cells"]))
 
         def likeness(chapter: Original) -> tuple[bool, int, int]:
-            ours = set(text_lines(chapter.cells))
+            ours = chapter.lines
             return chapter.digest == notebook["metadata"].get(STAMP), len(ours & lines), -len(ours)
 
         def is_copied(chapter: Original) -> bool:
-            ours = set(text_lines(chapter.cells))
+            ours = chapter.lines
             share = 0.1 if Path(chapter.file) == file else 0.5
             return len(ours & lines) >= share * len(ours)
 

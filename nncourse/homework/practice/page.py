@@ -95,11 +95,6 @@ def listed(items: Iterable[str]) -> str:
     return tr(", ", "list").join(items)
 
 
-def sentences(first: str, second: str) -> str:
-    """Chinese puts no space between two sentences."""
-    return tr(t"{first} {second}")
-
-
 def labeled(name: str, value: str) -> str:
     return tr(t"{name}: {value}")
 

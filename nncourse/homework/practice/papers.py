@@ -14,10 +14,10 @@ from latex2mathml.converter import convert
 
 from nncourse._support.checks import as_count
 from nncourse._support.files import write_new
-from nncourse._support.language import get_language, tr
+from nncourse._support.language import get_language, joined, tr
 from nncourse._support.progress_bar import with_progress
 from nncourse.homework.practice.exam import EXAM_TOPICS, Exam, exams
-from nncourse.homework.practice.page import Block, Page, sentences
+from nncourse.homework.practice.page import Block, Page
 from nncourse.homework.practice.problem import HOW_TO_ROUND
 
 MOST_PAPERS = 500
@@ -87,7 +87,7 @@ def _paper(exam: Exam) -> str:
     head = _html(
         tr(t"# Nearest-neighbor methods. {title}"),
         tr(t"Name: {blank} Student number: {blank}"),
-        sentences(exam.rules, tr(HOW_TO_ROUND)),
+        joined(exam.rules, tr(HOW_TO_ROUND)),
     )
     sections = (
         f"<section>{_html(heading, *p.questions)}</section>" for heading, p in exam.headed()

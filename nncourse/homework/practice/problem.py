@@ -9,10 +9,10 @@ from string import ascii_lowercase
 from typing import Any, overload
 
 from nncourse._support.checks import as_count
-from nncourse._support.language import mark, tr
+from nncourse._support.language import joined, mark, tr
 from nncourse.homework.practice import typed
 from nncourse.homework.practice.dice import Dice
-from nncourse.homework.practice.page import Block, Page, bullets, sentences, table
+from nncourse.homework.practice.page import Block, Page, bullets, table
 from nncourse.homework.practice.parts import Numbers, Part
 from nncourse.homework.practice.sheet import Sheet
 from nncourse.homework.practice.topics import TOPICS
@@ -112,7 +112,7 @@ class Problem:
         """The problem, its seed and how to type an answer."""
         how = self.how_to_type
         if any(isinstance(part, Numbers) for part in self.sheet.parts):
-            how = sentences(tr(HOW_TO_ROUND), how)
+            how = joined(tr(HOW_TO_ROUND), how)
         return Page.of(self._heading(self.title), *self.questions, how)
 
     @property
