@@ -40,6 +40,7 @@ ROWS = [  # the title, the job, the kind of data, and the numbers of samples, fe
     ("Photograph patches, cosine search", cosine, "patches", 20_000, 75, 1000),
     ("Enlarged digits, search only", search, "digits", 20_000, 784, 4000),
     ("Enlarged digits, few queries", classify, "digits", 20_000, 784, 50),
+    ("Photograph patches, few queries", classify, "patches", 50_000, 192, 50),
     ("Digits", classify, "8 x 8 digits", 1497, 64, 300),
     ("17 Gaussian clusters", classify, "clusters", 70_000, 3, 20_000),
     ("17 Gaussian clusters", classify, "clusters", 60_000, 7, 10_000),
@@ -51,7 +52,9 @@ ROWS = [  # the title, the job, the kind of data, and the numbers of samples, fe
     ("A bent 3-dimensional sheet", classify, "sheet", 50_000, 12, 4000),
     ("Uniform", classify, "uniform", 20_000, 64, 4000),
     ("Uniform", classify, "uniform", 10_000, 784, 2000),
+    ("Uniform, few samples", classify, "uniform", 100, 64, 5000),
     ("One-hot categories", classify, "categories", 20_000, 80, 4000),
+    ("One-hot categories", classify, "categories", 2000, 80, 500),
 ]
 
 

@@ -91,8 +91,9 @@ class TestEveryEngine:
     @given(seed=seeds, n=st.integers(2, 40), d=st.integers(1, 10), leave_out=st.booleans())
     def test_ties_and_copies_match_exact_arithmetic(self, options, key, seed, n, d, leave_out):
         rng = np.random.default_rng(seed)
-        X = rng.choice([-1, 1, 2, 3], (n, d))
-        Q = None if leave_out else rng.choice([-1, 1, 2, 3], (5, d))
+        values = rng.choice([1, 5, 6]) * np.array([-1, 1, 2, 3])  # up to 15, ties go another way
+        X = rng.choice(values, (n, d))
+        Q = None if leave_out else rng.choice(values, (5, d))
         k = int(rng.integers(1, n))
         assert search(nn.NeighborIndex(X, **options), Q, k)[1].tolist() == plain_loop(X, Q, k, key)
 
@@ -226,19 +227,43 @@ def test_200_000_rows_that_differ_only_in_the_last_bit():
     assert_array_equal(nn.NeighborIndex(X).query(X[:3], 4)[1], cdist(X[:3], X).argsort()[:, :4])
 
 
+@pytest.mark.parametrize("step", [1, 100])
 @pytest.mark.parametrize("d", [3, 8])
-def test_many_queries_that_all_tie(d):
-    X, Q = np.split(np.random.default_rng(d).integers(0, 6, (6500, d)), [500])
+def test_many_queries_that_all_tie(d, step):
+    X, Q = np.split(step * np.random.default_rng(d).integers(0, 6, (6500, d)), [500])
     expected = cdist(Q, X, "sqeuclidean").argsort(kind="stable")[:, :4]
     assert_array_equal(search(nn.NeighborIndex(X), Q, 4)[1], expected)
 
 
 def test_where_ties_are_the_rule_the_first_lists_hold_them():
-    X, Q = np.split(data("categories", 5000, 80)[0], [4000])
+    X, Q = np.split(100 * data("categories", 5000, 80)[0], [4000])
     with patch.object(Screen, "shortlist", autospec=True, side_effect=Screen.shortlist) as asked:
         rows = nn.NeighborIndex(X).neighbors(Q, 10)
     assert_array_equal(rows[:40], cdist(Q[:40], X).argsort(kind="stable")[:, :10])
     assert sum(len(call.args[2]) for call in asked.call_args_list) < 1.3 * len(Q)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock"])
+def test_ties_of_small_whole_numbers_are_not_measured(metric):
+    X, Q = np.split(data("categories", 4100, 80)[0], [4000])
+    index = nn.NeighborIndex(X, metric.replace("cityblock", "manhattan"))
+    with patch.object(Metric, "between", autospec=True, side_effect=Metric.between) as asked:
+        distances, rows = index.query(Q, 10)
+    table = cdist(Q, X, metric)
+    assert_array_equal(rows, table.argsort(kind="stable")[:, :10])
+    assert_array_equal(distances, np.sort(table)[:, :10])
+    measured = sum(call.args[1][..., 0].size for call in asked.call_args_list)
+    assert measured < np.count_nonzero(table <= distances[:, -1:]) / 2
+
+
+@pytest.mark.parametrize("row", [2999, -1])  # the last sample, or the last query
+def test_one_fraction_among_whole_numbers_counts(row):
+    points = np.random.default_rng(0).integers(0, 2, (3600, 20)).astype(float)
+    points[[0, 2999, -1]] = points[0]
+    points[[0, 2999, -1], 0] = [0, 1, 1]
+    points[row, 0] = 0.6
+    X, Q = np.split(points, [3000])
+    assert search(nn.NeighborIndex(X), Q, 2)[1][-1].tolist() == [2999, 0]
 
 
 @pytest.mark.parametrize(("far", "gap"), [(0, 0), (np.s_[::2], 1e8), (0, 999_999), (0, 1e15)])

@@ -156,22 +156,29 @@ class ProductScan(Scan):
 class FullProduct(ProductScan):
     """The same in float64, all at once: for few samples, or where float32 is too coarse.
 
-    Its error is wide enough to cover the rounding of the true distance too.
+    Each score gives its last bits to its row's number, since sorting is much faster than argsort.
+    The error covers those bits, and the rounding of the true distance too.
     """
 
     length_for = Engine.length_for
 
     def __init__(self, X: Floats):
-        self.origin, self.error = _middle(X), (X.shape[1] + 8) * 2.0**-50
+        self.origin, self.last_bits = _middle(X), 2 ** len(X).bit_length() - 1
+        self.error = (X.shape[1] + 8 + self.last_bits) * 2.0**-50
         self.X, self.batch = X - self.origin, max(BLOCK_SIZE // 2 // sum(X.shape), 32)
         self.squares = np.vecdot(self.X, self.X)
 
     def shortlist(self, Q: Floats, m: int) -> Shortlist:
         Q = Q - self.origin
-        scores = (1 - self.error) * (np.vecdot(Q, Q)[:, None] + self.squares) - 2 * (Q @ self.X.T)
-        rows = scores.argpartition(m - 1)[:, :m]
-        rows = np.take_along_axis(rows, np.take_along_axis(scores, rows).argsort())
-        return self._bounds(np.take_along_axis(scores, rows), rows)
+        scores = Q @ self.X.T  # becomes half the squared distances
+        np.subtract((1 - self.error) / 2 * self.squares, scores, out=scores)
+        scores += (1 - self.error) / 2 * np.vecdot(Q, Q)[:, None]
+        bits = scores.view(np.int64)
+        bits &= ~self.last_bits
+        bits |= np.arange(len(self.X))
+        bits.partition(m - 1)
+        best = np.sort(bits[:, :m])
+        return self._bounds(2 * np.maximum(best.view(float), 0), best & self.last_bits)
 
 
 def _middle(X: Floats) -> Floats:

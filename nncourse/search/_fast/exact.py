@@ -7,7 +7,7 @@ import numpy as np
 from nncourse._support.blocks import BLOCK_SIZE, map_in_threads, row_blocks, thread_count
 from nncourse._support.types import Floats, Integers, Neighbors
 from nncourse.search._fast.engines import Engine, Shortlist
-from nncourse.search._fast.screen import Screen
+from nncourse.search._fast.screen import FEW_QUERIES, Screen
 from nncourse.search._fast.spatial import some_rows, spatial_order
 from nncourse.search.metrics import Metric
 
@@ -24,10 +24,28 @@ class ExactSearch:
     def screen(self) -> Screen:
         return Screen(self.X, self.metric)
 
+    @cached_property
+    def untied(self) -> ExactSearch | None:
+        """Small whole numbers tie all the time, and each tied row would have to be measured.
+
+        Their Σ |x_j − q_j|^p is whole. One more feature, where queries have 0, adds less than 1 to
+        it and grows with the row number. That keeps the order of the rows, and leaves no tie.
+        """
+        if type(self.metric) is Metric and self.metric.p in (1, 2) and _is_small_whole(self.X):
+            extra = np.linspace(0, 0.9, len(self.X)) ** (1 / self.metric.p)
+            return ExactSearch(np.column_stack([self.X, extra]), self.metric)
+        return None
+
     def nearest(self, Q: Floats, k: int, rough: bool = False) -> Neighbors:
         """Distances and rows. Rough distances have the right order and ties, and cost less."""
         if len(Q) * self.X.size <= SMALL_JOB:
             return self._from_all_rows(Q, k)
+        if Q.shape[1] <= 256 and _is_small_whole(Q) and self.untied:  # wider rows seldom tie
+            rows = self.untied._search(np.column_stack([Q, np.zeros(len(Q))]), k, rough=True)[1]
+            return self._measure(Q, rows), rows
+        return self._search(Q, k, rough)
+
+    def _search(self, Q: Floats, k: int, rough: bool) -> Neighbors:
         distances, rows = np.empty((len(Q), k)), np.empty((len(Q), k), np.intp)
 
         def answer(engine: Engine, queries: Integers, m: int) -> Integers:
@@ -41,8 +59,8 @@ class ExactSearch:
             distances[queries], rows[queries] = found
             return queries[~is_sure]
 
-        def settle(queries: Integers, m: int) -> Integers:
-            engine = self.screen.engine_for(len(Q), m)
+        def settle(queries: Integers, m: int, failures: int) -> Integers:
+            engine = self.screen.engine_for(len(Q), m, failures)
             batch = min(engine.batch, BLOCK_SIZE // min(m, len(self.X)))
             if len(queries) > 1000:  # enough for every thread
                 batch = min(batch, max(len(queries) // thread_count() + 1, 500))
@@ -51,9 +69,12 @@ class ExactSearch:
 
         # A few samples stay in the cache, whatever the order of the queries.
         pending = spatial_order(Q) if len(self.X) > 50 else np.arange(len(Q))
-        m = self._first_length(Q, k)
+        m, failures = self._first_length(Q, k), 0
         while pending.size:
-            pending, m = settle(pending, m), 3 * m
+            pending = settle(pending, m, failures)
+            m, failures = 3 * m, failures + 1
+            if len(Q) < FEW_QUERIES:  # a long list costs them less than one more scan
+                m = max(m, self.X.size // 2**14)
         return distances, rows
 
     def _first_length(self, Q: Floats, k: int) -> int:
@@ -120,6 +141,11 @@ class ExactSearch:
                 queries = queries.repeat(rows.shape[1], axis=1)
             distances[block] = self.metric.between(samples, queries)
         return distances
+
+
+def _is_small_whole(X: Floats) -> bool:
+    blocks = (X[block] for block in row_blocks(len(X), X.shape[1], 2**12))  # to stop early
+    return all((block == block.round().clip(-15, 15)).all() for block in blocks)
 
 
 def in_order(distances: Floats, rows: Integers) -> Neighbors:

@@ -20,6 +20,8 @@ from nncourse.search._fast.projection import Projection, strong_axes
 from nncourse.search.metrics import Metric
 from nncourse.search.norms import unit_of
 
+FEW_QUERIES = 300  # too few to repay any preparation, so they scan every sample
+
 
 class Screen:
     """Turns samples and queries into the engines' coordinates, and their bounds back again."""
@@ -57,15 +59,15 @@ class Screen:
         found = on_one_thread(lambda: strong_axes(self.points))
         return found and Projection(self.points, *found)
 
-    def engine_for(self, n_queries: int, m: int) -> Engine:
+    def engine_for(self, n_queries: int, m: int, failures: int = 0) -> Engine:
         """The engine for lists of m rows. Only a large job repays cells or a projection."""
         n, d = self.points.shape
         if tree_pays(n, d, self.p) and m * m <= 100 * n:  # pykdtree keeps a list in time m²
             return self.tree
-        # Lists grow threefold while in doubt, so cells get a turn before float64 does.
-        if self.metric.p == 2 and (n <= 64 or m >= max(900, n / 25)):
+        if self.metric.p == 2 and n <= 25 * m + 50:
             return self.full
-        if m < 300 and (n_queries < 300 or n * n_queries < 2**21):
+        # Lists that keep failing may be blurred by float32, which a cell's own origin cures.
+        if failures < 2 and (n_queries < FEW_QUERIES or n * n_queries < 2**21):
             return self.scan
         # A projection's whole list may need measuring, which is 100 times as slow as scanning.
         may_project = self.p == 2 and d >= 192 and n >= max(100 * m, 2000, 2**23 / n_queries)
