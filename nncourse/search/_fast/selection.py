@@ -13,7 +13,7 @@ from nncourse._support.types import Floats, Integers
 
 type Scorer = Callable[[slice, np.ndarray], object]
 
-PANEL = 2**20  # scores at a time, so that they stay in the processor's cache
+PANEL = 2**19  # scores at a time, so that they stay in the processor's cache
 GROUP = 32  # scores that one comparison with the bar can dismiss
 SCORE_BITS = 31  # a float32 without its sign. Read as whole numbers, these keep their order.
 
