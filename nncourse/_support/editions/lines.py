@@ -20,10 +20,8 @@ def merge_text(old: str, mine: str, new: str) -> str | None:
     if new == old:
         return mine
     old_lines, merged = old.split("\n"), new.split("\n")
-    edits = [
-        _moved(edit, old_lines, merged) for edit in _edits(old_lines, mine.rstrip().split("\n"))
-    ]
-    placed = [edit for edit in edits if edit]
+    edits, place = _edits(old_lines, mine.rstrip().split("\n")), _places(old_lines, merged)
+    placed = [moved for edit in edits if (moved := _moved(edit, old_lines, merged, place))]
     if len(placed) < len(edits):
         return None
     for start, stop, lines in sorted(placed, key=lambda edit: edit[:2])[::-1]:
@@ -63,10 +61,9 @@ def _comparison(a: list[str], b: list[str]) -> SequenceMatcher[str]:
     return SequenceMatcher(None, [*map(role, a)], [*map(role, b)], autojunk=False)
 
 
-def _moved(edit: Edit, old: list[str], new: list[str]) -> Edit | None:
+def _moved(edit: Edit, old: list[str], new: list[str], place: dict[int, int]) -> Edit | None:
     """The same edit in the line numbers of `new`, if its place is still there."""
     start, stop, lines = edit
-    place = _places(old, new)
     if start == stop:  # added lines stay below the line that they followed, or above the next
         if start == 0 or start == len(old):
             at = len(new) if start else 0
