@@ -51,6 +51,10 @@ def joined(*sentences: str) -> str:
     return " ".join(filter(None, sentences)).replace("。 ", "。")
 
 
+def labeled(name: str, value: str) -> str:
+    return tr(t"{name}: {value}")
+
+
 def mark(text: str) -> str:
     """Enter a constant in the catalog. Pass it to `tr` when it is shown, not at import."""
     return text

@@ -34,9 +34,9 @@ def progress_bar(task: str, total: int | None = None, unit: str | None = None) -
     )
 
 
-def with_progress[T](steps: Iterable[T], task: str) -> Iterator[T]:
+def with_progress[T](steps: Iterable[T], task: str, total: int | None = None) -> Iterator[T]:
     """The same steps, with a bar that counts them."""
-    with progress_bar(task, unit=tr("steps", "progress")) as bar:
+    with progress_bar(task, total, tr("steps", "progress")) as bar:
         for step in steps:
             yield step
             bar.update()

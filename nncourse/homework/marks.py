@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from nncourse._support.files import to_csv
-from nncourse._support.language import mark, tr
+from nncourse._support.language import labeled, mark, tr
 from nncourse._support.workspace import in_english
 from nncourse.homework.exercise import catalog
 from nncourse.homework.grading import Problem, Sheet
@@ -20,13 +20,13 @@ PROBLEMS = {
 def describe(sheet: Sheet) -> Iterator[str]:
     """A line for each chapter, and one for each exercise that was tried and is not right."""
     if sheet.problem:
-        yield f"{sheet.file}: {tr(PROBLEMS[sheet.problem])}"
+        yield labeled(str(sheet.file), tr(PROBLEMS[sheet.problem]))
     for chapter, statuses in _chapters(sheet).items():
         right, total = _count_right(statuses), len(statuses)
         yield tr(t"{sheet.file}: {right} of {total} right in chapter {chapter}.")
         for name, status in statuses.items():
             if status not in (Status.RIGHT, Status.NOT_STARTED):
-                yield f"  {name}: {status.word}"
+                yield "  " + labeled(name, status.word)
 
 
 def summary(sheets: list[Sheet]) -> Iterator[str]:

@@ -95,10 +95,6 @@ def listed(items: Iterable[str]) -> str:
     return tr(", ", "list").join(items)
 
 
-def labeled(name: str, value: str) -> str:
-    return tr(t"{name}: {value}")
-
-
 def sample(row: int) -> str:
     """The lectures number the samples from 1."""
     return f"$x_{{{row + 1}}}$"

@@ -60,7 +60,7 @@ def write_exam(
     note = tr(t"With nncourse {edition}, this makes the same exam:")
     files = {f"{KEYS}/seed.txt": f"{note}\nnncourse exam NEW_FOLDER {options}\n"}
     articles = {}
-    for exam in with_progress(islice(exams(seed, topics), papers), tr("Making the papers")):
+    for exam in with_progress(islice(exams(seed, topics), papers), tr("Making the papers"), papers):
         number, title = f"{exam.number:0{len(str(papers))}}", _title(exam)
         files[f"{KEYS}/key-{number}.html"] = _document(title, _key(exam))
         articles[f"{PAPERS}/paper-{number}.html"] = title, _paper(exam)

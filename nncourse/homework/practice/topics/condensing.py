@@ -5,13 +5,12 @@ from itertools import chain
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nncourse._support.language import mark, tr
+from nncourse._support.language import labeled, mark, tr
 from nncourse.condensing import hart_passes
 from nncourse.figures.practice import sketch
 from nncourse.homework.practice.dice import Dice
 from nncourse.homework.practice.page import (
     Block,
-    labeled,
     listed,
     num,
     omega,

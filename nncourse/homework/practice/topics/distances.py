@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nncourse._support.language import mark, tr
+from nncourse._support.language import labeled, mark, tr
 from nncourse._support.types import Floats
 from nncourse.homework.practice.dice import Dice
 from nncourse.homework.practice.page import (
@@ -11,7 +11,6 @@ from nncourse.homework.practice.page import (
     dot,
     equals,
     factor,
-    labeled,
     num,
     sample,
     sample_table,

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nncourse import voting
-from nncourse._support.language import mark, tr
+from nncourse._support.language import labeled, mark, tr
 from nncourse.homework.practice.dice import Dice
-from nncourse.homework.practice.page import bullets, equals, labeled, num, omega, table
+from nncourse.homework.practice.page import bullets, equals, num, omega, table
 from nncourse.homework.practice.parts import Numbers, classes
 from nncourse.homework.practice.sheet import Sheet, as_classes, as_table, gap
 
