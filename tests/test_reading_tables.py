@@ -229,6 +229,22 @@ def test_options(read):
     assert read("a;class\n1.200;x\n950;y\n", decimal=",").X.tolist() == [[1200], [950]]
 
 
+@pytest.mark.parametrize("marks", [",.", ".,"])
+@pytest.mark.parametrize("header", ["a;b;class\n", ""])
+@pytest.mark.parametrize("form", ["{:,.2f}", "{:,.0f}"])
+@pytest.mark.parametrize("last", [[35, 2000], [3_500_000, 2_000_000]])
+def test_marks_between_thousands_that_read_one_way_need_no_option(read, marks, header, form, last):
+    X = [*np.random.default_rng(0).integers(10**6, 10**7, (11, 2)).tolist(), last]
+    rows = "".join(f"{form.format(a)};{form.format(b)};{y}\n" for (a, b), y in zip(X, "xy" * 6))
+    assert read(header + rows.translate(str.maketrans(",.", marks))).X.tolist() == X
+
+
+@pytest.mark.parametrize("cell", ["1.234.567", "1.234,5"])
+def test_marks_that_contradict_the_other_cells_are_refused(read, cell):
+    with pytest.raises(ValueError, match=f"line 3.*{cell!r}"):
+        read(f"a;class\n0.5;x\n{cell};x\n2.5;y\n3.5;y\n")
+
+
 def test_y_is_a_label_unless_it_is_a_coordinate(read):
     rows = "".join(f"{n % 3},{n % 4},{n % 2}\n" for n in range(12))
     assert read("x1,x2,y\n" + rows).label_name == "y"

@@ -8,23 +8,30 @@ import numpy as np
 from nncourse._support.language import joined, tr
 from nncourse.reading.tables.classes import lacks_label
 from nncourse.reading.tables.columns import positions
-from nncourse.reading.tables.table import Column, Table, listing, names_of, number
+from nncourse.reading.tables.table import GROUPED, Column, Table, listing, names_of, number
 
 DIGITS_AND_MARKS = re.compile(r"\s*[-+−－]?[\d.,]+([eE][-+]?\d+)?\s*")
-GROUPED = {  # for each decimal mark, a number with the other mark between its thousands
-    ".": re.compile(r"\s*[-+−－]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?\s*"),
-    ",": re.compile(r"\s*[-+−－]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?\s*"),
-}
 
 
 def settle_marks(table: Table, features: list[Column], decimal: str | None) -> None:
     """Take the marks between thousands out of the features' values."""
+    decimal = decimal or _evident_mark(features)
     if decimal is None:
         return _refuse_doubtful_marks(table, features)
     other = "," if decimal == "." else "."
     for column, row, cell in _numbers_with(other, features):
         if GROUPED[decimal].fullmatch(cell):
             column.values[row] = number(cell.replace(other, ""))
+
+
+def _evident_mark(features: list[Column]) -> str | None:
+    """1,065.0 and 1.200.000 read one way only. That settles the mark, if no cell disagrees."""
+    for decimal, other in [(".", ","), (",", ".")]:
+        agree = all(GROUPED[decimal].fullmatch(c) for *_, c in _numbers_with(other, features))
+        marks = (c.count(",") + c.count(".") for *_, c in _numbers_with(other, features))
+        if agree and max(marks, default=0) > 1:
+            return decimal
+    return None
 
 
 def _refuse_doubtful_marks(table: Table, features: list[Column]) -> None:

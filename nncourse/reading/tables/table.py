@@ -18,6 +18,10 @@ TEXT = np.dtypes.StringDType  # 16 bytes for a short cell, where a str takes som
 MAX_BYTES = 50_000_000
 MAX_CELLS = 25_000_000  # for formats in which a small file can describe a huge table
 
+GROUPED = {  # for each decimal mark, a number with the other mark between its thousands
+    ".": re.compile(r"\s*[-+−－]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?\s*"),
+    ",": re.compile(r"\s*[-+−－]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?\s*"),
+}
 AS_PYTHON_WRITES = str.maketrans(",．−－＋", "..--+")
 MISSING = {"", "?", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#ref!"}
 LABEL_NAME = re.compile(
@@ -67,7 +71,8 @@ def number(cell: str) -> float:
 
 
 def is_number(cell: str) -> bool:
-    return math.isfinite(number(cell))
+    """Also 1,065.0 and 1.200.000, which get their values once the decimal mark is settled."""
+    return math.isfinite(number(cell)) or any(form.fullmatch(cell) for form in GROUPED.values())
 
 
 def listing(items: Iterable[Any], most: int = 12) -> str:
