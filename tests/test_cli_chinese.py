@@ -82,7 +82,7 @@ def test_grade_reports_in_chinese(run):
     fill_solutions(notebook, "{} + 1")
     nbformat.write(notebook, "work/mine.ipynb")
     said = run("grade work/mine.ipynb --csv marks.csv")
-    assert "第 0 章共 1 题，答对 0 题。\n  nearest_distance: 错误" in said
+    assert "第 0 章共 1 题，答对 0 题。\n  nearest_distance：错误" in said
     header, row = Path("marks.csv").read_text(encoding="utf-8-sig").splitlines()
     assert header.startswith('"文件","章"') and row.endswith('"错误"')
 
