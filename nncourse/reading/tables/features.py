@@ -11,33 +11,34 @@ from nncourse.reading.tables.columns import positions
 from nncourse.reading.tables.table import GROUPED, Column, Table, listing, names_of, number
 
 DIGITS_AND_MARKS = re.compile(r"\s*[-+−－]?[\d.,]+([eE][-+]?\d+)?\s*")
+OTHER_MARK = {",": ".", ".": ","}
 
 
 def settle_marks(table: Table, features: list[Column], decimal: str | None) -> None:
     """Take the marks between thousands out of the features' values."""
-    decimal = decimal or _evident_mark(features)
+    decimal = decimal or next((mark for mark in ".," if _is_evident(mark, features)), None)
     if decimal is None:
         return _refuse_doubtful_marks(table, features)
-    other = "," if decimal == "." else "."
+    other = OTHER_MARK[decimal]
     for column, row, cell in _numbers_with(other, features):
         if GROUPED[decimal].fullmatch(cell):
             column.values[row] = number(cell.replace(other, ""))
 
 
-def _evident_mark(features: list[Column]) -> str | None:
+def _is_evident(decimal: str, features: list[Column]) -> bool:
     """1,065.0 and 1.200.000 read one way only. That settles the mark, if no cell disagrees."""
-    for decimal, other in [(".", ","), (",", ".")]:
-        agree = all(GROUPED[decimal].fullmatch(c) for *_, c in _numbers_with(other, features))
-        marks = (c.count(",") + c.count(".") for *_, c in _numbers_with(other, features))
-        if agree and max(marks, default=0) > 1:
-            return decimal
-    return None
+    is_shown = False
+    for *_, cell in _numbers_with(OTHER_MARK[decimal], features):
+        if not GROUPED[decimal].fullmatch(cell):
+            return False
+        is_shown |= cell.count(",") + cell.count(".") > 1
+    return is_shown
 
 
 def _refuse_doubtful_marks(table: Table, features: list[Column]) -> None:
     """1,234 and 1.234 are near 1 or above 1,000. A cell such as 0,5 or 0.5 may settle it."""
     has_commas, has_points = (any(_numbers_with(mark, features)) for mark in ",.")
-    for mark, other in [(",", "."), (".", ",")]:
+    for mark, other in OTHER_MARK.items():
         is_clear = any(not GROUPED[other].fullmatch(c) for *_, c in _numbers_with(mark, features))
         if is_clear and not (has_commas and has_points):
             continue
