@@ -7,7 +7,7 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 from sklearn.metrics import adjusted_rand_score
 
-from nncourse._support.language import tr
+from nncourse._support.language import labeled, tr
 from nncourse._support.types import Floats, Integers, Labeled
 from nncourse.clustering import NeighborFunctionClustering
 from nncourse.clustering.ranks import Ranks
@@ -29,8 +29,7 @@ def show_clusters(X: ArrayLike, model: NeighborFunctionClustering, title: str) -
     plane.frame(ax)
     draw_links(ax, plane.X, [*model.links_, *(merge.link for merge in model.merges_)])
     draw_clusters(ax, plane.X, model.labels_)
-    clusters = count_of(model.labels_)
-    finding = tr(t"{title}: {clusters}")
+    finding = labeled(title, count_of(model.labels_))
     ax.set_title(as_text(finding))
     return Picture.of(figure, tr(t"Points and links, colored by cluster. {finding}."))
 

@@ -8,7 +8,7 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from nncourse import bounds, editing
-from nncourse._support.language import mark, tr
+from nncourse._support.language import labeled, mark, tr
 from nncourse._support.types import Labeled
 from nncourse.datasets import moons_posterior
 from nncourse.figures._kit.picture import Picture
@@ -95,7 +95,7 @@ def show_holdout_trials(
     for name, level in levels.items():
         ax.axhline(level, color=GRAY, ls="--", lw=1)
         beside = ax.get_yaxis_transform()
-        ax.text(1.01, level, tr(t"{name}: {level:.1%}"), transform=beside, va="center")
+        ax.text(1.01, level, labeled(name, f"{level:.1%}"), transform=beside, va="center")
     ax.set(
         xscale="log", xlabel=tr("reference samples for each test sample"), ylabel=tr("error rate")
     )
