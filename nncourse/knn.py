@@ -28,7 +28,7 @@ class NeighborModel(BaseEstimator):
     covariance: ArrayLike | None = None
     graph_k: int = 8
 
-    def _store(self, samples: Floats) -> None:
+    def _store(self, samples: np.ndarray) -> None:
         as_neighbor_count(self.k, len(samples))
         options = {name: getattr(self, name) for name in ("metric", "p", "covariance", "graph_k")}
         self.index_ = NeighborIndex(samples, **options)

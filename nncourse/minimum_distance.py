@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.cluster import KMeans
 
-from nncourse._support.checks import as_count
+from nncourse._support.checks import as_count, as_samples
 from nncourse._support.estimator import Classifier, all_or_nothing, estimator_samples
 from nncourse._support.types import Floats, Integers
 from nncourse.search.copies import group_identical
@@ -47,7 +47,8 @@ class MinimumDistanceClassifier(Classifier):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the centers of the samples X, shape (N, d), with labels y, shape (N,)."""
         n_centers = as_count(self.centers_per_class, "centers_per_class")
-        samples, codes = self._training_data(X, y)
+        table, codes = self._training_data(X, y)
+        samples = as_samples(table)
         groups: list[Integers] = []
         for rows in _rows_by_value(codes):
             groups += [rows] if n_centers == 1 else self._split(samples, rows, n_centers)

@@ -10,7 +10,7 @@ from sklearn.utils import check_array
 
 from nncourse import voting
 from nncourse._support.blocks import row_blocks
-from nncourse._support.estimator import all_or_nothing, estimator_samples
+from nncourse._support.estimator import all_or_nothing, estimator_table
 from nncourse._support.language import tr
 from nncourse._support.types import Floats
 from nncourse.knn import NeighborModel
@@ -42,7 +42,7 @@ class KNNRegressor(MultiOutputMixin, RegressorMixin, NeighborModel):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Store the samples X, shape (N, d), and their values y, shape (N,) or (N, targets)."""
         voting.weighting(self.weights)
-        samples = estimator_samples(self, X, fitting=True)
+        samples = estimator_table(self, X, fitting=True)
         self.values_ = _as_values(y, len(samples))
         self._store(samples)
         return self

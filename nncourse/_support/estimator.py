@@ -16,14 +16,17 @@ from nncourse._support.types import Floats, Integers
 
 
 def estimator_samples(estimator: BaseEstimator, X: Any, *, fitting: bool) -> Floats:
-    """X as floats. Fitting records its columns, and later calls must bring the same ones."""
+    return as_samples(estimator_table(estimator, X, fitting=fitting))
+
+
+def estimator_table(estimator: BaseEstimator, X: Any, *, fitting: bool) -> np.ndarray:
+    """X as an array. Fitting records its columns, and later calls must bring the same ones."""
     if not fitting:
         check_is_fitted(estimator)
     plain = type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype.kind == "f"
-    X = validate_data(
+    return validate_data(
         estimator, X, reset=fitting, skip_check_array=plain, dtype=None, ensure_all_finite=False
     )
-    return as_samples(X)
 
 
 def all_or_nothing[Fit: Callable[..., Any]](fit: Fit) -> Fit:
@@ -46,11 +49,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     classes_: np.ndarray
 
-    def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Integers]:
-        samples = estimator_samples(self, X, fitting=True)
+    def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, Integers]:
+        """X, whose cells are left to `as_samples` or a `NeighborIndex`, and the class numbers."""
+        table = estimator_table(self, X, fitting=True)
         if y is not None:
             y = as_labels(y)  # scikit-learn would turn pandas' Int64 and boolean into floats
-        self.classes_, codes = encode_labels(column_or_1d(y, warn=True), len(samples))
+        self.classes_, codes = encode_labels(column_or_1d(y, warn=True), len(table))
         if self.classes_.dtype.kind == "f":  # measurements such as 0.37 are not class labels
             check_classification_targets(self.classes_[codes])
-        return samples, codes
+        return table, codes

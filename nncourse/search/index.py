@@ -50,13 +50,16 @@ class NeighborIndex:
         covariance: ArrayLike | None = None,
         graph_k: int = 8,
     ):
-        samples = as_samples(X)
+        given = np.asarray(X)
+        samples = as_samples(given)
         self.n_samples, self.n_features = samples.shape
         self._columns = column_names(X)
         self._metric = make_metric(metric, samples, p, covariance)
         samples = self._metric.prepare(samples, "X")
         self._copies = Copies(samples)
-        self._distinct = samples.take(self._copies.first, axis=0)
+        if np.may_share_memory(samples, given) or len(self._copies.first) < len(samples):
+            samples = samples.take(self._copies.first, axis=0)
+        self._distinct = samples
         straight = ExactSearch(self._distinct, self._metric)
         self._search: ExactSearch | GeodesicSearch = straight
         if metric == "geodesic":
