@@ -17,7 +17,7 @@ from nncourse._support.progress_bar import with_progress
 from nncourse._support.types import Integers, Seed
 from nncourse.prototypes import Cells, Samples, Store, SubsetSearch
 from nncourse.search.copies import Copies, group_identical
-from nncourse.search.metrics import Cosine
+from nncourse.search.metrics import Cosine, directions
 
 
 def hart_passes(samples: Samples, random_state: Seed = None) -> Iterator[Integers]:
@@ -133,7 +133,7 @@ class ConflictingRowsWarning(UserWarning):
 def _checked_samples(X: ArrayLike, y: ArrayLike, **distance: Any) -> Samples:
     samples = Samples(X, y, **distance)
     is_cosine = isinstance(samples.metric, Cosine)
-    groups = group_identical(samples.metric.embed(samples.X) if is_cosine else samples.X)
+    groups = group_identical(directions(samples.X) if is_cosine else samples.X)
     twin = np.unique(groups, return_index=True)[1][groups]
     conflicts = np.flatnonzero(samples.codes != samples.codes[twin])
     if conflicts.size:

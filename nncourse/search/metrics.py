@@ -44,7 +44,10 @@ class Metric:
 class Cosine(Metric):
     """1 − cos(angle), which is half the squared distance between the two unit vectors."""
 
+    @np.errstate(over="ignore", divide="ignore")
     def prepare(self, X: Floats, name: str) -> Floats:
+        if (np.abs(np.log2(np.vecdot(X, X))) < 100).all():  # no product can leave the float range
+            return X
         largest = norm(X, np.inf)
         if not largest.all():
             raise ValueError(
@@ -62,17 +65,23 @@ class Cosine(Metric):
         distances = 1 - np.sign(dot) * np.sqrt(np.minimum(squared_cosine, 1))
         narrow = distances < 1e-6  # here the subtraction from 1 has cancelled too many digits
         if narrow.any():
-            a, b = (self.embed(rows[narrow]) for rows in np.broadcast_arrays(A, B))
+            a, b = (directions(rows[narrow]) for rows in np.broadcast_arrays(A, B))
             distances[narrow] = norm(a - b) ** 2 / 2
         return distances
 
     def embed(self, X: Floats) -> Floats:
-        X = X / norm(X, np.inf)[:, None]  # makes parallel rows identical
-        return X / norm(X)[:, None]
+        return X / np.sqrt(np.vecdot(X, X))[:, None]
 
     def bracket(self, low: Floats, high: Floats, embedded_queries: Floats) -> tuple[Floats, Floats]:
-        rounding = 16 * EPSILON * embedded_queries.shape[1] / 1e-6  # its share is worst at 1e-6
-        return low**2 / 2 * (1 - rounding), high**2 / 2 * (1 + rounding)
+        slack = 16 * EPSILON * embedded_queries.shape[1]  # its share of `between` is worst at 1e-6
+        low, high = np.maximum(low - slack, 0), high + slack
+        return low**2 / 2 * (1 - slack / 1e-6), high**2 / 2 * (1 + slack / 1e-6)
+
+
+def directions(X: Floats) -> Floats:
+    """Unit vectors, identical to the last bit for parallel rows."""
+    X = X / norm(X, np.inf)[:, None]
+    return X / norm(X)[:, None]
 
 
 class Mahalanobis(Metric):

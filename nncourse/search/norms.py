@@ -42,8 +42,9 @@ def _sum_of_powers(vectors: Floats, p: float) -> Floats:
     if p == 2:
         return fold(np.add, np.square(vectors))
     sizes = np.abs(vectors)
-    if p in (1, 3, 4):  # multiplying is ten times as fast as a power
-        return fold(np.add, reduce(np.multiply, [sizes] * int(p)))
+    if p in (1, 1.5, 2.5, 3, 4):  # multiplying is ten times as fast as a power
+        root = [np.sqrt(sizes)] if p % 1 else []
+        return fold(np.add, reduce(np.multiply, [sizes] * int(p) + root))
     return fold(np.add, sizes**p)
 
 
