@@ -21,7 +21,7 @@ import nncourse as nn
 from benchmarks.data import data
 from nncourse.search._fast import exact, selection
 from nncourse.search._fast.cells import Cells
-from nncourse.search._fast.engines import make_scan
+from nncourse.search._fast.engines import Shortlist, make_scan
 from nncourse.search._fast.projection import Projection
 from nncourse.search._fast.screen import Screen
 from nncourse.search._fast.spatial import shadows
@@ -186,11 +186,13 @@ class TestEveryEngine:
         distance = make_metric(metric, X, 3 if metric == "minkowski" else None)
         X, Q = np.split(rng.permutation(distance.prepare(X, "X")), [100])
         screen = Screen(X, distance)
-        low, high, rows = screen.shortlist(screen.engine_for(len(Q), 6), Q, 6)
+        k = int(rng.choice([1, 3, 6]))
+        low, high, rows = screen.shortlist(screen.engine_for(len(Q), 6), Q, k, 6)
         table = distance.between(X, Q[:, None])
         listed = np.take_along_axis(table, rows, axis=1)
-        assert (low <= listed).all() and (listed <= high).all()
-        np.put_along_axis(table, rows, np.inf, axis=1)
+        is_real = (low < low[:, -1:]) | (np.arange(6) < k)
+        assert (low <= listed)[is_real].all() and (listed[:, :k] <= high[:, :k]).all()
+        table[is_real.nonzero()[0], rows[is_real]] = np.inf
         assert (low[:, -1:] <= table).all()
 
     @pytest.mark.parametrize("far", [1e25, 1e150])
@@ -204,6 +206,15 @@ class TestEveryEngine:
         for ask in (index.query, index.neighbors):
             with pytest.raises(ValueError, match="query 0 is above"):
                 ask([[1e308, -1e308]])
+
+
+def test_the_padding_of_a_short_list_is_never_taken_for_a_neighbor():
+    X = np.arange(1.0, 10_000)[:, None] + 0.5
+    low, rows = np.array([[1.5, 2.5, 3.3, 3.4, 3.4]]), np.array([[0, 1, 2, 0, 0]])
+    padded = Shortlist(low, low + 1, rows)
+    longer = Shortlist(X[:20].T, X[:20].T, np.arange(20)[None])
+    with patch.object(Screen, "shortlist", side_effect=[padded, longer]):
+        assert nn.NeighborIndex(X).neighbors([[0]], 3).tolist() == [[0, 1, 2]]
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint64, np.int8, np.float32])
@@ -305,14 +316,17 @@ def test_selection_matches_a_full_sort(seed, n, panel, values, descending):
     if descending:  # every panel beats the last
         table = -np.sort(-table, axis=0)
     m = int(rng.integers(1, rng.choice([min(n, 4), n]) + 1))
-    chosen = selection.Selection(3, m, n)
+    k, margin = int(rng.integers(1, m + 1)), rng.choice([0, 2, 10**5])
+    chosen = selection.Selection(3, k, m, n)
+    chosen.margins[:] = margin
     with patch.object(selection, "PANEL", panel):
         chosen.scan(lambda part, out: np.copyto(out, table[part]), np.arange(n), np.arange(3))
-    scores, rows = chosen.best()
-    table = np.maximum(table.T, 0)
-    assert_array_equal(np.take_along_axis(table, rows, axis=1), np.sort(table)[:, :m])
-    assert_array_equal(scores, np.sort(table)[:, :m])
-    assert all(len(set(listed)) == m for listed in rows)
+    for scores, rows, column in zip(*chosen.best(), np.maximum(table.T, 0)):
+        ranked, real = np.sort(column)[:m], max(k, np.count_nonzero(scores < scores[-1]))
+        assert_array_equal(scores, np.minimum(ranked, scores[-1]))
+        assert scores[-1] >= min(ranked[-1], ranked[k - 1] + margin)
+        assert_array_equal(column[rows[:real]], ranked[:real])
+        assert len(set(rows[:real])) == real
 
 
 @pytest.mark.parametrize(
@@ -410,6 +424,26 @@ def test_the_index_owns_its_data_and_survives_pickling():
     index = nn.NeighborIndex(X, "geodesic", graph_k=1)
     X[:] = 0
     assert pickle.loads(pickle.dumps(index)).query([[4]], 3)[0].tolist() == [[1, 5, 6]]
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+@pytest.mark.parametrize("wrap", [np.asarray, np.asfortranarray, np.float32, pd.DataFrame])
+def test_changing_the_samples_later_changes_no_answer(metric, wrap):
+    points = np.array([[1.0, 0], [1, 1], [0, 1]])
+    X = wrap(points)
+    index, model = nn.NeighborIndex(X, metric), nn.KNNClassifier(metric=metric).fit(X, [0, 1, 2])
+    X[:] = points[:] = 7
+    assert index.neighbors([[0, 2]], 3).tolist() == [[2, 1, 0]]
+    assert model.predict([[0, 2]]).tolist() == [2]
+
+
+@pytest.mark.parametrize("size", [1e-200, 1e-14, 1, 1e14, 1e200])
+def test_an_angle_has_the_same_bits_beside_rows_of_any_size(size):
+    X, Q = np.split(np.random.default_rng(0).normal(size=(300, 20)), [280])
+    power = 2.0 ** round(math.log2(size))
+    expected = nn.NeighborIndex(X, "cosine").query(Q, 3)
+    X[::2] *= power
+    assert_array_equal(nn.NeighborIndex(X, "cosine").query(Q * power, 3), expected)
 
 
 def test_scikit_learn_is_imported_before_pykdtree():

@@ -1,6 +1,6 @@
 """Fast ways to draw up a shortlist of neighbors, under the Minkowski distance with p = 1, 2 or ∞.
 
-Coordinates arrive scaled: the samples' are near 1 (within `NEAR_ONE`), the queries' below `FAR`.
+Coordinates arrive scaled: the samples' reach from `SMALL` to `LARGE`, the queries' below `FAR`.
 """
 
 from functools import partial
@@ -16,11 +16,11 @@ from threadpoolctl import ThreadpoolController
 from nncourse._support.blocks import BLOCK_SIZE, on_one_thread
 from nncourse._support.types import Floats, Integers
 from nncourse.search._fast.cells import Cells
-from nncourse.search._fast.selection import PANEL, Scorer, Selection
+from nncourse.search._fast.selection import PANEL, Selection
 from nncourse.search._fast.spatial import shadows, spatial_order
 from nncourse.search.norms import unit_of
 
-NEAR_ONE, FAR = 2.0**20, 2.0**50
+SMALL, LARGE, FAR = 2.0**-20, 2.0**30, 2.0**50
 OPENMP = ThreadpoolController().select(user_api="openmp")
 
 
@@ -39,10 +39,11 @@ class Engine:
         """The length of list that settles most searches for k neighbors."""
         return k + 1
 
-    def shortlist(self, Q: Floats, m: int) -> Shortlist:
-        """For each query, m rows with a lower and an upper bound on the distance of each.
+    def shortlist(self, Q: Floats, k: int, m: int) -> Shortlist:
+        """For each query, m rows with ascending lower bounds, and upper bounds for the first k.
 
-        Both bounds ascend along the list. No row off the list is nearer than the last lower bound.
+        No row off the list is nearer than the last lower bound. Past the k-th place, rows that
+        share that bound may be mere padding.
         """
         raise NotImplementedError
 
@@ -62,7 +63,7 @@ class Tree(Engine):
     def __reduce__(self) -> tuple[type, tuple[Floats, float]]:
         return Tree, (self.X, self.p)  # pykdtree's cannot be pickled, so rebuild it
 
-    def shortlist(self, Q: Floats, m: int) -> Shortlist:
+    def shortlist(self, Q: Floats, k: int, m: int) -> Shortlist:
         if isinstance(self.tree, KDTree):
             distances, places = self.tree.query(Q, m, p=self.p)
         else:  # the caller shares out the threads
@@ -77,7 +78,8 @@ class Scan(Engine):
     Here a score is a distance from SciPy's compiled loop, rounded to float32.
     """
 
-    power = 1  # of the distance, in a score
+    rounding = 2.0**-22  # the share by which keeping a score may change it
+    entry_cost = 2**12  # scanning this many coordinates takes ten times as long as one list entry
 
     def __init__(self, X: Floats, p: float, cells: Cells | None):
         self.X, self.p, self.cells, (n, d) = X, p, cells, X.shape
@@ -87,98 +89,113 @@ class Scan(Engine):
         )
 
     def length_for(self, k: int) -> int:
-        return k + 3 + self.X.shape[1] // 128  # more features blur the order more
+        spare = 0 if self.cells else min(self.X.size // self.entry_cost, 150)  # may save a rescan
+        return k + 3 + self.X.shape[1] // 128 + spare  # more features blur the order more
 
-    def shortlist(self, Q: Floats, m: int) -> Shortlist:
-        selection = Selection(len(Q), m, len(self.X))
+    def shortlist(self, Q: Floats, k: int, m: int) -> Shortlist:
+        selection = Selection(len(Q), k, m, len(self.X))
         if self.cells is None:
-            selection.scan(self._scorer(0, Q), self.members[0], np.arange(len(Q)))
+            self._scan(0, Q, selection, np.arange(len(Q)))
         else:  # BLAS's threads would mostly wait for each other on such small products
             on_one_thread(partial(self._scan_cells, self.cells, Q, selection))
-        return self._bounds(*selection.best())
+        return self._bounds(*selection.best(), k)
 
     def _scan_cells(self, cells: Cells, Q: Floats, selection: Selection) -> None:
         homes, gaps = cells.gaps(Q)
-        floors = np.maximum(gaps.T, 0, order="C") ** self.power
+        floors = self._score_at(np.maximum(gaps.T, 0, order="C"))
         for at_home in (True, False):
-            for cell, rows in self.members.items():
+            for cell in self.members:
                 wanted = ((homes == cell) == at_home) & (floors[cell] < selection.bars)
                 if (queries := wanted.nonzero()[0]).size:
-                    selection.scan(self._scorer(cell, Q.take(queries, 0)), rows, queries)
+                    self._scan(cell, Q.take(queries, 0), selection, queries)
             if at_home:
                 selection.best()  # lowers the bars
 
-    def _scorer(self, cell: int, Q: Floats) -> Scorer:
-        X = self.X.take(self.members[cell], 0) if self.cells else self.X
-        return lambda part, out: np.copyto(out, cdist(X[part], Q, "minkowski", p=self.p))
+    def _score_at(self, distances: Floats) -> Floats:
+        return distances
 
-    def _bounds(self, scores: Floats, rows: Integers) -> Shortlist:
-        return within(2.0**-22, 1e-37, scores, rows)
+    def _scan(self, cell: int, Q: Floats, selection: Selection, queries: Integers) -> None:
+        X = self.X.take(self.members[cell], 0) if self.cells else self.X
+        selection.scan(
+            lambda part, out: np.copyto(out, cdist(X[part], Q, "minkowski", p=self.p)),
+            self.members[cell],
+            queries,
+        )
+
+    def _bounds(self, scores: Floats, rows: Integers, k: int) -> Shortlist:
+        return within(self.rounding, 1e-37, scores, rows)
 
 
 class ProductScan(Scan):
-    """‖q − x‖² = ‖q‖² − 2 q·x + ‖x‖² as one float32 matrix product.
+    """‖q − x‖²/2 = ‖q‖²/2 − q·x + ‖x‖²/2 as one matrix product, by default in float32.
 
-    A float32 sum of d terms is off by at most about d·2⁻²⁴ times the sum of their sizes. With the
-    rounding of the squared norms, that makes 3d·2⁻²⁴(‖q‖² + ‖x‖²). Shrinking both norms by that
-    share makes each score a lower bound. It is tight only near the origin, so each cell has one.
+    A sum of d terms is off by at most about d·ε/2 times the sum of their sizes. With the rounding
+    of the squared norms, that makes 1.5d·ε(‖q‖² + ‖x‖²). Shrinking both norms by that share makes
+    each score a lower bound. It is tight only near the origin, so each cell has one.
     """
 
-    power = 2
+    entry_cost = 2**17
 
-    def __init__(self, X: Floats, p: float, cells: Cells | None):
+    def __init__(self, X: Floats, p: float, cells: Cells | None, dtype: type = np.float32):
         super().__init__(X, p, cells)
-        self.error = 3.1 * (X.shape[1] + 8) * 2.0**-24  # 8 terms' worth for rounding the inputs
+        self.error = 1.6 * (X.shape[1] + 8) * float(np.finfo(dtype).eps)  # 8 for the inputs
         self.squares, self.tables = np.empty(len(X)), {}
-        free = np.empty((len(X), X.shape[1] + 2), np.float32)
+        free = np.empty((len(X), X.shape[1] + 2), dtype)
         for cell, rows in self.members.items():
             points = X.take(rows, 0) if cells else X
             table, free = free[: len(rows)], free[len(rows) :]
             origin = _middle(points)
-            squares = self.squares[rows] = _move(points, origin, table)
-            table[:, -2], table[:, -1] = -0.5, (self.error - 1) / 2 * squares
+            squares = self.squares[rows] = _subtract(points, origin, table)
+            table[:, -2], table[:, -1] = 1, (1 - self.error) / 2 * squares
             self.tables[cell] = origin, table
 
-    def _scorer(self, cell: int, Q: Floats) -> Scorer:
-        origin, table = self.tables[cell]
-        factors = np.ones((len(Q), table.shape[1]), np.float32)
-        factors[:, -2] = (1 - self.error) * _move(Q, origin, factors)
-        factors *= -2
-        return lambda part, out: np.matmul(table[part], factors.T, out=out)
+    def _score_at(self, distances: Floats) -> Floats:
+        return distances**2 / 2
 
-    def _bounds(self, scores: Floats, rows: Integers) -> Shortlist:
-        # A score is short by at most 2·error·(‖q‖² + ‖x‖²), and ‖q‖² ≤ 2‖q − x‖² + 2‖x‖².
-        widest = 6 * self.error * self.squares[rows].max(axis=1, keepdims=True) + 1e-26
-        high = np.sqrt((scores + widest) / (1 - 4 * self.error))
-        return Shortlist(np.sqrt(np.maximum(scores - 1e-26, 0)), high, rows)  # less underflow
+    def _factors(self, cell: int, Q: Floats) -> tuple[np.ndarray, np.ndarray]:
+        """A row for each of the cell's samples, and one for each query."""
+        origin, table = self.tables[cell]
+        asked = np.empty((len(Q), table.shape[1]), table.dtype)
+        asked[:, -2], asked[:, -1] = (1 - self.error) / 2 * _subtract(origin, Q, asked), 1
+        return table, asked
+
+    def _scan(self, cell: int, Q: Floats, selection: Selection, queries: Integers) -> None:
+        table, asked = self._factors(cell, Q)
+        selection.margins[queries] = 12 * self.error * asked[:, -2]
+        selection.scan(
+            lambda part, out: np.matmul(table[part], asked.T, out=out), self.members[cell], queries
+        )
+
+    def _bounds(self, scores: Floats, rows: Integers, k: int) -> Shortlist:
+        # Twice a score is short by at most 2·error·(‖q‖² + ‖x‖²), and ‖q‖² ≤ 2‖q − x‖² + 2‖x‖².
+        widest = 6 * self.error * self.squares[rows[:, :k]].max(axis=1, keepdims=True) + 1e-26
+        low = np.maximum(scores * (2 - 2 * self.rounding) - 1e-26, 0)  # less underflow
+        high = (2 * scores[:, :k] + widest) / (1 - 4 * self.error - 2 * self.rounding)
+        return Shortlist(np.sqrt(low), np.sqrt(high), rows)
 
 
 class FullProduct(ProductScan):
-    """The same in float64, all at once: for few samples, or where float32 is too coarse.
+    """The same in float64, with all of a query's scores at once: for few samples or long lists.
 
     Each score gives its last bits to its row's number, since sorting is much faster than argsort.
-    The error covers those bits, and the rounding of the true distance too.
     """
 
     length_for = Engine.length_for
 
     def __init__(self, X: Floats):
-        self.origin, self.last_bits = _middle(X), 2 ** len(X).bit_length() - 1
-        self.error = (X.shape[1] + 8 + self.last_bits) * 2.0**-50
-        self.X, self.batch = X - self.origin, max(BLOCK_SIZE // 2 // sum(X.shape), 32)
-        self.squares = np.vecdot(self.X, self.X)
+        super().__init__(X, 2, None, np.float64)
+        self.last_bits = 2 ** len(X).bit_length() - 1
+        self.rounding = (X.shape[1] + 8 + self.last_bits) * 2.0**-51  # the true distance's too
+        self.batch = max(BLOCK_SIZE // 2 // sum(X.shape), 32)
 
-    def shortlist(self, Q: Floats, m: int) -> Shortlist:
-        Q = Q - self.origin
-        scores = Q @ self.X.T  # becomes half the squared distances
-        np.subtract((1 - self.error) / 2 * self.squares, scores, out=scores)
-        scores += (1 - self.error) / 2 * np.vecdot(Q, Q)[:, None]
-        bits = scores.view(np.int64)
+    def shortlist(self, Q: Floats, k: int, m: int) -> Shortlist:
+        table, asked = self._factors(0, Q)
+        bits = (asked @ table.T).view(np.int64)
         bits &= ~self.last_bits
         bits |= np.arange(len(self.X))
         bits.partition(m - 1)
         best = np.sort(bits[:, :m])
-        return self._bounds(2 * np.maximum(best.view(float), 0), best & self.last_bits)
+        return self._bounds(np.maximum(best.view(float), 0), best & self.last_bits, k)
 
 
 def _middle(X: Floats) -> Floats:
@@ -186,9 +203,9 @@ def _middle(X: Floats) -> Floats:
     return few[len(few) // 6 : len(few) - len(few) // 6].mean(axis=0)  # outliers aside
 
 
-def _move(X: Floats, origin: Floats, table: np.ndarray) -> np.ndarray:
-    """Write X − origin into the table's first columns, and return its rows' squared norms."""
-    moved = np.subtract(X, origin, out=table[:, :-2], casting="same_kind")
+def _subtract(A: Floats, B: Floats, table: np.ndarray) -> np.ndarray:
+    """Write A − B into the table's first columns, and return its rows' squared norms."""
+    moved = np.subtract(A, B, out=table[:, :-2], casting="same_kind")
     return np.vecdot(moved, moved)
 
 

@@ -40,7 +40,8 @@ class ExactSearch:
         """Distances and rows. Rough distances have the right order and ties, and cost less."""
         if len(Q) * self.X.size <= SMALL_JOB:
             return self._from_all_rows(Q, k)
-        if Q.shape[1] <= 256 and _is_small_whole(Q) and self.untied:  # wider rows seldom tie
+        is_worth_a_copy = Q.shape[1] <= 256 + 2 * len(Q)
+        if is_worth_a_copy and _is_small_whole(Q) and self.untied:
             rows = self.untied._search(np.column_stack([Q, np.zeros(len(Q))]), k, rough=True)[1]
             return self._measure(Q, rows), rows
         return self._search(Q, k, rough)
@@ -48,30 +49,32 @@ class ExactSearch:
     def _search(self, Q: Floats, k: int, rough: bool) -> Neighbors:
         distances, rows = np.empty((len(Q), k)), np.empty((len(Q), k), np.intp)
 
-        def answer(engine: Engine, queries: Integers, m: int) -> Integers:
-            """Answer these queries from lists of m rows. Return those that need longer lists."""
+        def answer(engine: Engine, queries: Integers, depth: int, m: int) -> Integers:
+            """Answer from lists of m rows, padded past `depth`. Return who needs a longer one."""
             points = Q.take(queries, axis=0)
             if m >= len(self.X):
                 distances[queries], rows[queries] = self._from_all_rows(points, k)
                 return queries[:0]
-            shortlist = self.screen.shortlist(engine, points, m)
+            shortlist = self.screen.shortlist(engine, points, depth, m)
             found, is_sure = self._from_shortlist(points, k, shortlist, rough)
             distances[queries], rows[queries] = found
             return queries[~is_sure]
 
-        def settle(queries: Integers, m: int, failures: int) -> Integers:
-            engine = self.screen.engine_for(len(Q), m, failures)
+        def settle(queries: Integers, depth: int, m: int, failures: int) -> Integers:
+            engine = self.screen.engine_for(len(Q), depth, failures)
             batch = min(engine.batch, BLOCK_SIZE // min(m, len(self.X)))
             if len(queries) > 1000:  # enough for every thread
                 batch = min(batch, max(len(queries) // thread_count() + 1, 500))
-            parts = map_in_threads(lambda i: answer(engine, queries[i], m), len(queries), batch)
+            parts = map_in_threads(
+                lambda i: answer(engine, queries[i], depth, m), len(queries), batch
+            )
             return np.concatenate(parts)
 
         # A few samples stay in the cache, whatever the order of the queries.
-        pending = spatial_order(Q) if len(self.X) > 50 else np.arange(len(Q))
+        pending = spatial_order(Q) if len(self.X) > 1000 else np.arange(len(Q))
         m, failures = self._first_length(Q, k), 0
         while pending.size:
-            pending = settle(pending, m, failures)
+            pending = settle(pending, m if failures else k, m, failures)
             m, failures = 3 * m, failures + 1
             if len(Q) < FEW_QUERIES:  # a long list costs them less than one more scan
                 m = max(m, self.X.size // 2**14)
@@ -81,10 +84,10 @@ class ExactSearch:
         """How long the lists should be. In a large job, a few queries show if ties are the rule."""
         engine = self.screen.engine_for(len(Q), k)
         m = engine.length_for(k)
-        if len(Q) < 800 or len(Q) * self.X.size < 2**28 or m + 150 > len(self.X):
+        if len(Q) < 800 or len(Q) * self.X.size < 2**26 or m + 150 > len(self.X):
             return m
         trial = some_rows(Q, 24)
-        shortlist = self.screen.shortlist(engine, trial, m + 150)
+        shortlist = self.screen.shortlist(engine, trial, k, m + 150)
         (distances, _), _ = self._from_shortlist(trial, k, shortlist, rough=False)
         rivals = np.count_nonzero(shortlist.low <= distances[:, -1:], axis=1)
         return max(m, k + 1 + int(1.5 * (np.quantile(rivals, 0.9) - k)))
@@ -113,9 +116,9 @@ class ExactSearch:
         while (contested := np.flatnonzero(low[:, start:][:, :1] <= distances[:, -1:])).size:
             stretch, start = np.s_[contested, start : 2 * start + 8], 2 * start + 8
             rest, others = low[stretch], rows[stretch]
-            rest = self._measure_where(
-                rest <= distances[contested, -1:], Q[contested], others, rest
-            )
+            # A row at the last bound may be padding. If it matters, the list is too short anyway.
+            wanted = (rest <= distances[contested, -1:]) & (rest < low[contested, -1:])
+            rest = self._measure_where(wanted, Q[contested], others, rest)
             ranked = in_order(
                 np.hstack([distances[contested], rest]), np.hstack([best[contested], others])
             )

@@ -24,9 +24,9 @@ class Projection(Engine):
     def length_for(self, k: int) -> int:
         return 3 * k + 10
 
-    def shortlist(self, Q: Floats, m: int) -> Shortlist:
+    def shortlist(self, Q: Floats, k: int, m: int) -> Shortlist:
         images = _images(Q - self.origin, self.axes)
-        low, _, rows = self.scan.shortlist(images, m)
+        low, _, rows = self.scan.shortlist(images, m, m)
         # The rest's length is the root of a difference, which keeps only half the digits.
         error = 2.0**-21 * Q.shape[1] ** 0.5
         slack = 2 * error * np.linalg.norm(images, axis=1, keepdims=True)

@@ -9,7 +9,8 @@ from nncourse._support.types import Floats
 from nncourse.search._fast.cells import make_cells
 from nncourse.search._fast.engines import (
     FAR,
-    NEAR_ONE,
+    LARGE,
+    SMALL,
     Engine,
     FullProduct,
     Shortlist,
@@ -26,11 +27,12 @@ FEW_QUERIES = 300  # too few to repay any preparation, so they scan every sample
 class Screen:
     """Turns samples and queries into the engines' coordinates, and their bounds back again."""
 
+    @np.errstate(over="ignore")
     def __init__(self, X: Floats, metric: Metric):
-        self.metric, self.points = metric, metric.embed(X)
-        size = unit_of(self.points)
-        self.unit = size if size < 1 / NEAR_ONE else max(size / NEAR_ONE, 1.0)
-        if self.unit != 1:  # most data needs no copy
+        self.metric, self.points, self.unit = metric, metric.embed(X), 1.0
+        if not SMALL < np.vecdot(self.points, self.points).max() ** 0.5 < LARGE:
+            size = unit_of(self.points)
+            self.unit = size if size < 1 else size / LARGE
             self.points = self.points / self.unit
 
         # Powers are slow, so another exponent stands in: ‖v‖_p is 1 to `stretch` times its norm.
@@ -66,22 +68,23 @@ class Screen:
             return self.tree
         if self.metric.p == 2 and n <= 25 * m + 50:
             return self.full
-        # Lists that keep failing may be blurred by float32, which a cell's own origin cures.
+        # Lists that fail may be blurred by float32. Float64 cures that, or a cell's own origin.
         if failures < 2 and (n_queries < FEW_QUERIES or n * n_queries < 2**21):
-            return self.scan
+            return self.full if failures and self.metric.p == 2 and n * d < 2**20 else self.scan
         # A projection's whole list may need measuring, which is 100 times as slow as scanning.
         may_project = self.p == 2 and d >= 192 and n >= max(100 * m, 2000, 2**23 / n_queries)
         return (may_project and self.projection) or self.cell_scan
 
     @np.errstate(over="ignore", invalid="ignore")
-    def shortlist(self, engine: Engine, Q: Floats, m: int) -> Shortlist:
+    def shortlist(self, engine: Engine, Q: Floats, k: int, m: int) -> Shortlist:
         """The engine's list, with bounds on `metric.between`."""
+        k = k if self.stretch == 1 else m  # a stand-in's k best need not be the metric's
         embedded = self.metric.embed(Q)
         points = embedded if self.unit == 1 else embedded / self.unit
         if points.min() > -FAR and points.max() < FAR:
-            low, high, rows = engine.shortlist(points, m)
+            low, high, rows = engine.shortlist(points, k, m)
         else:  # pulling a query inward only shortens its distances, so the lower bounds hold
-            low, high, rows = engine.shortlist(np.clip(np.nan_to_num(points), -FAR, FAR), m)
+            low, high, rows = engine.shortlist(np.clip(np.nan_to_num(points), -FAR, FAR), k, m)
             high[:] = np.inf
         if self.stretch != 1 or self.unit != 1:
             low = low * min(self.stretch, 1) * self.unit

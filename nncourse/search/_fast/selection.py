@@ -1,8 +1,8 @@
 """Each query's few smallest scores, from a table too large to hold or to sort.
 
-The table arrives a panel at a time. A query's m-th best score so far sets a bar, and only the rare
-scores below it are looked at again. Each becomes a key: one 64-bit number that holds the query, the
-score and the sample's row, so that one plain sort puts every list in order.
+The table arrives a panel at a time. A bar stands just above a query's k-th best score so far, and
+only the rare scores below it are looked at again. Each becomes a key: one 64-bit number that holds
+the query, the score and the sample's row, so that one plain sort puts every list in order.
 """
 
 from collections.abc import Callable
@@ -19,18 +19,22 @@ SCORE_BITS = 31  # a float32 without its sign. Read as whole numbers, these keep
 
 
 class Selection:
-    """The m best of n samples for each query. n_queries · n must not exceed 2³¹."""
+    """The k best of n samples for each query, and their close rivals, in lists of m.
 
-    def __init__(self, n_queries: int, m: int, n: int):
-        self.m, self.row_bits = m, n.bit_length()
+    n_queries · n must not exceed 2³¹. `margins` says how far rounding may have moved a score.
+    """
+
+    def __init__(self, n_queries: int, k: int, m: int, n: int):
+        self.k, self.m, self.row_bits = k, m, n.bit_length()
         self.bars = np.full(n_queries, np.inf, np.float32)
+        self.margins = np.zeros(n_queries, np.float32)
         self.starts = np.arange(n_queries, dtype=np.uint64) << SCORE_BITS + self.row_bits
         self.keys = [self._keys(np.arange(n_queries), self.bars, np.zeros(1, int)).repeat(m)]
 
     def scan(self, score: Scorer, rows: Integers, queries: Integers) -> None:
         """`score(part, out)` fills out[i, j] for the sample rows[part][i] and for queries[j]."""
-        height = min(len(rows), max(PANEL // len(queries), 4 * self.m))
-        size = min(max(height // (3 * self.m), 4), GROUP)
+        height = min(len(rows), max(PANEL // len(queries), 4 * self.k))
+        size = min(max(height // (4 * self.k), 4), GROUP)
         panel = np.empty((height + size, len(queries)), np.float32)
         for start in range(0, len(rows), height):
             filled = min(height, len(rows) - start)
@@ -40,26 +44,35 @@ class Selection:
             places, columns = self._below_bars(dealt, queries)
             scores = panel.take(places * len(queries) + columns)
             self.keys.append(self._keys(queries[columns], scores, rows[start:][places]))
-            if sum(map(len, self.keys)) > 3 * self.m * len(self.bars):
+            if sum(map(len, self.keys)) > (2 * self.m + self.k) * len(self.bars):
                 self.best()
 
     def best(self) -> tuple[Floats, Integers]:
-        """Each query's m best so far, ascending, and their rows. Negative scores count as 0."""
+        """The lists so far, and their rows. Scores ascend from 0, and are cut off at the bar."""
         keys = np.sort(np.concatenate(self.keys))
         lists = keys[np.searchsorted(keys, self.starts)[:, None] + np.arange(self.m)]
         self.keys = [lists.ravel()]
         scores = (lists >> self.row_bits & 2**SCORE_BITS - 1).astype(np.uint32).view(np.float32)
+        self._lower_bars(slice(None), scores)
+        scores = np.minimum(scores, np.maximum(self.bars, 0)[:, None])
         self.bars = np.where(scores[:, -1] > 0, scores[:, -1], -np.inf)  # nothing can beat 0
         return scores.astype(float), (lists & 2**self.row_bits - 1).astype(np.intp)
 
+    def _lower_bars(self, queries: Integers | slice, scores: np.ndarray) -> None:
+        """Just above the k-th of each query's scores, but low enough that m fill the list."""
+        scores.sort()
+        near = np.maximum(scores[:, self.k - 1], 0) * 1.002 + self.margins[queries] + 1e-24
+        full = np.nextafter(scores[:, self.m - 1], np.inf) if scores.shape[1] >= self.m else np.inf
+        self.bars[queries] = np.minimum(self.bars[queries], np.minimum(near, full))
+
     def _below_bars(self, dealt: np.ndarray, queries: Integers) -> tuple[Integers, Integers]:
         """The rows and columns of such scores, in a panel dealt into groups along axis 0."""
-        minima, bars = dealt.min(axis=0), self.bars[queries]
-        promising = minima < bars
-        if np.count_nonzero(promising) > 2 * self.m * len(bars):  # the panel can set better bars
-            mth = np.partition(minima.T.copy(), self.m - 1)[:, self.m - 1]
-            bars = self.bars[queries] = np.minimum(bars, np.nextafter(mth, np.inf))
-            promising = minima < bars
+        minima = dealt.min(axis=0)
+        promising = minima < self.bars[queries]
+        if np.count_nonzero(promising) > 2 * self.k * len(queries):  # the panel can set better bars
+            self._lower_bars(queries, minima.T.copy())
+            promising = minima < self.bars[queries]
+        bars = self.bars[queries]
         groups, columns = _where(promising)
         members = dealt.reshape(len(dealt), -1).take(groups * len(bars) + columns, axis=1)
         member, which = _where(members < bars[columns])
