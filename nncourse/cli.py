@@ -1,6 +1,7 @@
 """The `nncourse` command. A subcommand is a function here, and its arguments in `_parser`."""
 
 import argparse
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -231,7 +232,10 @@ def _say(lines: Iterable[str], stream: TextIO | None = None) -> None:
     """Print, with escapes for control characters."""
     for line in lines:
         plain = re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], line)
-        print(plain, file=stream, flush=True)
+        try:
+            print(plain, file=stream, flush=True)
+        except BrokenPipeError:  # the reader has seen enough, as `head` does, but the work goes on
+            os.dup2(os.open(os.devnull, os.O_WRONLY), (stream or sys.stdout).fileno())
 
 
 def _fail(message: str) -> NoReturn:

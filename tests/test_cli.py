@@ -1,5 +1,8 @@
 import json
+import os
 import re
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
@@ -29,6 +32,18 @@ def test_a_second_run_restores_what_is_missing_and_overwrites_nothing(command, t
     cli.main([command, str(tmp_path)])
     assert edited.read_text() == "my answers" and deleted.exists()
     assert ": 1 new files" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe as another error")
+def test_the_marks_are_saved_though_nobody_reads_the_output(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-c", "from nncourse.cli import main; main()"]
+    command += ["grade", NOTEBOOKS[1], "--csv", tmp_path / "marks.csv"]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert NOTEBOOKS[1].stem in (tmp_path / "marks.csv").read_text("utf-8-sig")
 
 
 def test_a_file_in_place_of_the_folder_is_a_clear_error(tmp_path):
