@@ -349,6 +349,16 @@ def test_the_engine_suits_the_data_and_is_exact(kind, d, chosen):
     assert name.endswith(chosen)
 
 
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock"])
+@pytest.mark.parametrize("k", [39, 40, 90, 91, 159, 160, 4000])
+def test_long_lists_on_few_features_survive_pickling(metric, k):
+    X, Q = np.split(np.random.default_rng(k).random((4030, 2)), [4000])
+    index = nn.NeighborIndex(X, metric.replace("cityblock", "manhattan"))
+    expected = cdist(Q, X, metric).argsort()[:, :k]
+    assert_array_equal(search(index, Q, k)[1], expected)
+    assert_array_equal(pickle.loads(pickle.dumps(index)).neighbors(Q, k), expected)
+
+
 @pytest.mark.parametrize("metric", ["euclidean", "cityblock", "chebyshev"])
 def test_queries_in_and_between_groups(metric):
     rng = np.random.default_rng(0)

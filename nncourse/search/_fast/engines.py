@@ -49,19 +49,19 @@ class Engine:
 
 
 class Tree(Engine):
-    """A k-d tree. pykdtree's is twice as fast as SciPy's, but only for p = 2."""
+    """A k-d tree. pykdtree's is twice as fast as SciPy's, but only for p = 2 and short lists."""
 
-    def __init__(self, X: Floats, p: float):
-        self.X, self.p, self.batch = X, p, max(2**13 // X.shape[1], 800)
+    def __init__(self, X: Floats, p: float, is_short: bool):
+        self.arguments, self.p, self.batch = (X, p, is_short), p, max(2**13 // X.shape[1], 800)
         self.order = spatial_order(X)
         points = X.take(self.order, 0)
-        if p == 2 and not _has_crowd(X):
+        if p == 2 and is_short and not _has_crowd(X):
             self.tree = kdtree.KDTree(points, 16 if X.shape[1] < 5 else 32)
         else:
             self.tree = KDTree(points, 24, balanced_tree=False, compact_nodes=False)
 
-    def __reduce__(self) -> tuple[type, tuple[Floats, float]]:
-        return Tree, (self.X, self.p)  # pykdtree's cannot be pickled, so rebuild it
+    def __reduce__(self) -> tuple[type, tuple[Floats, float, bool]]:
+        return Tree, self.arguments  # pykdtree's cannot be pickled, so rebuild it
 
     def shortlist(self, Q: Floats, k: int, m: int) -> Shortlist:
         if isinstance(self.tree, KDTree):
@@ -186,7 +186,7 @@ class FullProduct(ProductScan):
         super().__init__(X, 2, None, np.float64)
         self.last_bits = 2 ** len(X).bit_length() - 1
         self.rounding = (X.shape[1] + 8 + self.last_bits) * 2.0**-51  # the true distance's too
-        self.batch = max(BLOCK_SIZE // 2 // sum(X.shape), 32)
+        self.batch = max(BLOCK_SIZE // 2 // sum(X.shape), 32, min(X.shape[1], 256))
 
     def shortlist(self, Q: Floats, k: int, m: int) -> Shortlist:
         table, asked = self._factors(0, Q)

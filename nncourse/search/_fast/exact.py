@@ -71,13 +71,13 @@ class ExactSearch:
             return np.concatenate(parts)
 
         # A few samples stay in the cache, whatever the order of the queries.
-        pending = spatial_order(Q) if len(self.X) > 1000 else np.arange(len(Q))
+        pending = spatial_order(Q) if len(self.X) > 25 * Q.shape[1] else np.arange(len(Q))
         m, failures = self._first_length(Q, k), 0
         while pending.size:
             pending = settle(pending, m if failures else k, m, failures)
             m, failures = 3 * m, failures + 1
             if len(Q) < FEW_QUERIES:  # a long list costs them less than one more scan
-                m = max(m, self.X.size // 2**14)
+                m = max(m, min(self.X.size // 2**14, len(self.X) // 100))
         return distances, rows
 
     def _first_length(self, Q: Floats, k: int) -> int:

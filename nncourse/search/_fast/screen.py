@@ -41,7 +41,11 @@ class Screen:
 
     @cached_property
     def tree(self) -> Engine:
-        return Tree(self.points, self.p)
+        return Tree(self.points, self.p, is_short=True)
+
+    @cached_property
+    def long_tree(self) -> Engine:
+        return Tree(self.points, self.p, is_short=False)
 
     @cached_property
     def scan(self) -> Engine:
@@ -64,10 +68,11 @@ class Screen:
     def engine_for(self, n_queries: int, m: int, failures: int = 0) -> Engine:
         """The engine for lists of m rows. Only a large job repays cells or a projection."""
         n, d = self.points.shape
-        if tree_pays(n, d, self.p) and m * m <= 100 * n:  # pykdtree keeps a list in time m²
-            return self.tree
-        if self.metric.p == 2 and n <= 25 * m + 50:
+        is_narrow = tree_pays(n, d, self.p)
+        if self.metric.p == 2 and m >= (max(n / 25, 40) if is_narrow else n / 50):
             return self.full
+        if is_narrow:  # pykdtree keeps a list in time m²
+            return self.tree if m <= 90 or self.p != 2 else self.long_tree
         # Lists that fail may be blurred by float32. Float64 cures that, or a cell's own origin.
         if failures < 2 and (n_queries < FEW_QUERIES or n * n_queries < 2**21):
             return self.full if failures and self.metric.p == 2 and n * d < 2**20 else self.scan
