@@ -35,8 +35,8 @@ def main(sizes=(5000, 50_000), features=(4, 6, 8, 12, 16, 24), queries=4000):
     for n, kind in product(sizes, ("uniform", "clusters", "sheet")):
         cells = []
         for d in features:
-            X, Q = np.split(data(kind, n + queries, d)[0], [n])
-            with threadpool_limits(1):
+            with threadpool_limits(1):  # for the data too, or idle threads would spin on the clock
+                X, Q = np.split(data(kind, n + queries, d)[0], [n])
                 tree, scan, own = (seconds(X, Q, name) for name in ("tree", "cell_scan", None))
             cells.append(f"{tree / scan:6.2f} ({own / min(tree, scan):.1f})")
         print(f"{kind:10}{n:8}", *cells, flush=True)
