@@ -46,6 +46,11 @@ def categories(n, d, rng):
     return np.eye(10)[rng.integers(10, size=(n, d // 10))].reshape(n, -1)
 
 
+def words(n, d, rng):
+    """How often each of d words occurs in short texts. The j-th has a mean count of 2/j."""
+    return rng.poisson(2 / np.arange(1, d + 1), (n, d)).astype(float)
+
+
 KINDS = {
     "patches": patches,
     "digits": digits,
@@ -55,6 +60,7 @@ KINDS = {
     "sheet": sheet,
     "walk": walk,
     "categories": categories,
+    "words": words,
     "uniform": lambda n, d, rng: rng.random((n, d)),
     "whole numbers": lambda n, d, rng: np.floor(10 * rng.random((n, d))),
     "bits": lambda n, d, rng: np.floor(2 * rng.random((n, d))),

@@ -15,6 +15,10 @@ def classify(kind, n, d, queries):
     return jobs.classify(kind, n, d, K, queries)
 
 
+def classify_by_root(kind, n, d, queries):
+    return jobs.classify(kind, n, d, round(n**0.5), queries)
+
+
 def search(kind, n, d, queries):
     return jobs.search(kind, n, d, "euclidean", k=K, queries=queries)
 
@@ -41,12 +45,15 @@ ROWS = [  # the title, the job, the kind of data, and the numbers of samples, fe
     ("Enlarged digits, search only", search, "digits", 20_000, 784, 4000),
     ("Enlarged digits, few queries", classify, "digits", 20_000, 784, 50),
     ("Photograph patches, few queries", classify, "patches", 50_000, 192, 50),
+    ("Enlarged digits, cosine search", cosine, "digits", 10_000, 784, 100),
     ("Digits", classify, "8 x 8 digits", 1497, 64, 300),
     ("17 Gaussian clusters", classify, "clusters", 70_000, 3, 20_000),
     ("17 Gaussian clusters", classify, "clusters", 60_000, 7, 10_000),
     ("17 Gaussian clusters", classify, "clusters", 15_000, 30, 4000),
     ("17 Gaussian clusters", classify, "clusters", 12_000, 500, 4000),
     ("17 Gaussian clusters, Wilson editing", wilson, "clusters", 12_000, 40, 12_000),
+    ("17 Gaussian clusters, k = √N", classify_by_root, "clusters", 20_000, 2, 4000),
+    ("Enlarged digits, k = √N", classify_by_root, "digits", 10_000, 784, 1000),
     ("1,000 tight groups", classify, "tight groups", 20_000, 64, 4000),
     ("Windows of a random walk", classify, "walk", 30_000, 64, 4000),
     ("A bent 3-dimensional sheet", classify, "sheet", 50_000, 12, 4000),
@@ -55,6 +62,7 @@ ROWS = [  # the title, the job, the kind of data, and the numbers of samples, fe
     ("Uniform, few samples", classify, "uniform", 100, 64, 5000),
     ("One-hot categories", classify, "categories", 20_000, 80, 4000),
     ("One-hot categories", classify, "categories", 2000, 80, 500),
+    ("Word counts", classify, "words", 5000, 1000, 500),
 ]
 
 
@@ -93,7 +101,7 @@ def main(threads=(1, 2), rows=ROWS, seconds=1):
     for title, make_job, kind, n, d, queries in rows:
         job = make_job(kind, n, d, queries)
         figures = "".join(cells(job, count, seconds) for count in threads)
-        print(f"| {title} | {n:,} × {d} | {queries:,} |{figures}", flush=True)
+        print(f"| {title} | {n:,} × {d:,} | {queries:,} |{figures}", flush=True)
 
 
 if __name__ == "__main__":
