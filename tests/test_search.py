@@ -404,6 +404,17 @@ def test_memory_is_far_below_a_distance_matrix(metric, d):
     assert peak < 80e6  # the matrix would take 800 MB
 
 
+def test_many_wide_rows_of_bits_are_not_copied_to_break_ties():
+    X = np.random.default_rng(0).integers(0, 2, (17_000, 1000), np.uint8)
+    index = nn.NeighborIndex(X)
+    tracemalloc.start()
+    rows = index.neighbors(X[:400])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert_array_equal(rows[:, 0], np.arange(400))
+    assert peak < 8 * X.size  # the float32 table takes half of that
+
+
 @pytest.mark.parametrize("d", [2, 20])
 def test_threads_and_batches_change_no_bit(d):
     X = np.random.default_rng(0).random((20_000, d))

@@ -40,7 +40,7 @@ class ExactSearch:
         """Distances and rows. Rough distances have the right order and ties, and cost less."""
         if len(Q) * self.X.size <= SMALL_JOB:
             return self._from_all_rows(Q, k)
-        is_worth_a_copy = Q.shape[1] <= 256 + 2 * len(Q)
+        is_worth_a_copy = Q.shape[1] <= 256 or (len(Q) >= FEW_QUERIES and self.X.size < 2**24)
         if is_worth_a_copy and _is_small_whole(Q) and self.untied:
             rows = self.untied._search(np.column_stack([Q, np.zeros(len(Q))]), k, rough=True)[1]
             return self._measure(Q, rows), rows
