@@ -60,7 +60,8 @@ class ExactSearch:
             distances[queries], rows[queries] = found
             return queries[~is_sure]
 
-        def settle(queries: Integers, depth: int, m: int, failures: int) -> Integers:
+        def settle(queries: Integers, m: int, failures: int) -> Integers:
+            depth = m if failures else k  # only a first list may be padded
             engine = self.screen.engine_for(len(Q), depth, failures)
             batch = min(engine.batch, BLOCK_SIZE // min(m, len(self.X)))
             if len(queries) > 1000:  # enough for every thread
@@ -74,7 +75,7 @@ class ExactSearch:
         pending = spatial_order(Q) if len(self.X) > 25 * Q.shape[1] else np.arange(len(Q))
         m, failures = self._first_length(Q, k), 0
         while pending.size:
-            pending = settle(pending, m if failures else k, m, failures)
+            pending = settle(pending, m, failures)
             m, failures = 3 * m, failures + 1
             if len(Q) < FEW_QUERIES:  # a long list costs them less than one more scan
                 m = max(m, min(self.X.size // 2**14, len(self.X) // 100))

@@ -59,8 +59,7 @@ class Selection:
         return scores.astype(float), (lists & 2**self.row_bits - 1).astype(np.intp)
 
     def _lower_bars(self, queries: Integers | slice, scores: np.ndarray) -> None:
-        """Just above the k-th of each query's scores, but low enough that m fill the list."""
-        scores.sort()
+        """Just above the k-th of each query's sorted scores, but low enough that m fill a list."""
         near = np.maximum(scores[:, self.k - 1], 0) * 1.002 + self.margins[queries] + 1e-24
         full = np.nextafter(scores[:, self.m - 1], np.inf) if scores.shape[1] >= self.m else np.inf
         self.bars[queries] = np.minimum(self.bars[queries], np.minimum(near, full))
@@ -70,7 +69,9 @@ class Selection:
         minima = dealt.min(axis=0)
         promising = minima < self.bars[queries]
         if np.count_nonzero(promising) > 2 * self.k * len(queries):  # the panel can set better bars
-            self._lower_bars(queries, minima.T.copy())
+            ranked = minima.T.copy()
+            ranked.sort()
+            self._lower_bars(queries, ranked)
             promising = minima < self.bars[queries]
         bars = self.bars[queries]
         groups, columns = _where(promising)
